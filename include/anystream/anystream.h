@@ -1,0 +1,24 @@
+/* anystream: streams and events on any device. This header gathers the whole API.
+ *
+ * Rules for every call, which the comments in the other headers do not repeat:
+ * - It works from any thread, concurrently on one object too, and leaves the thread's current
+ *   device as it was.
+ * - Outputs are written only on success. After a failure, anys_last_error() names the cause and
+ *   the objects involved stay usable.
+ * - A NULL object or output is ANYS_ERROR_INVALID_ARGUMENT; a plain getter returns 0 or NULL.
+ * - It can fail with ANYS_ERROR_OUT_OF_MEMORY, and with ANYS_ERROR_DRIVER if it reaches a driver.
+ * - After fork, inherited streams, events and initialised GPUs give ANYS_ERROR_FORKED.
+ * - A struct starts with `size`: set it to the struct's sizeof. Zero elsewhere means the default.
+ */
+#ifndef ANYSTREAM_ANYSTREAM_H
+#define ANYSTREAM_ANYSTREAM_H
+
+#include <anystream/base.h>
+#include <anystream/device.h>
+#include <anystream/event.h>
+#include <anystream/kernel.h>
+#include <anystream/memory.h>
+#include <anystream/status.h>
+#include <anystream/stream.h>
+
+#endif

@@ -1,0 +1,65 @@
+/* Events: marks in a stream, to wait for and to time.
+ *
+ * An event is a handle to its latest recording. One never recorded is complete. A wait keeps the
+ * recording that was current when it was made, whatever is recorded afterwards. */
+#ifndef ANYSTREAM_EVENT_H
+#define ANYSTREAM_EVENT_H
+
+#include <anystream/status.h>
+
+enum {
+    ANYS_EVENT_TIMING = 1,      /* for anys_event_elapsed_time; makes a record dearer */
+    ANYS_EVENT_BLOCKING = 2,    /* host waits sleep at once instead of polling first */
+    ANYS_EVENT_INTERPROCESS = 4 /* no backend offers this: ANYS_ERROR_UNSUPPORTED */
+};
+
+/* A new event, which the caller releases. Calls no driver. Unknown flags are
+ * ANYS_ERROR_INVALID_ARGUMENT, and those that the device lacks ANYS_ERROR_UNSUPPORTED. */
+ANYS_API anys_status anys_event_create(anys_device *device, uint32_t flags, anys_event **event);
+
+/* Adds a reference and returns `event`. */
+ANYS_API anys_event *anys_event_retain(anys_event *event);
+
+/* Drops a reference. Accepts NULL, never blocks, and disturbs no wait. */
+ANYS_API void anys_event_release(anys_event *event);
+
+/* 0 until the first record; from then on unique in the process, stable and never reused. */
+ANYS_API uint64_t anys_event_id(const anys_event *event);
+ANYS_API anys_device *anys_event_device(const anys_event *event);
+ANYS_API uint32_t anys_event_flags(const anys_event *event);
+
+/* Marks the work queued on `stream` so far. An event can be recorded again at any time, and
+ * outlives its stream. ANYS_ERROR_DEVICE_MISMATCH if the stream is of another device. */
+ANYS_API anys_status anys_event_record(anys_event *event, anys_stream *stream);
+
+/* ANYS_PENDING until the recording is reached; then ANYS_OK or the failure of its stream. Never
+ * blocks. ANYS_ERROR_CAPTURING if it was recorded in a graph capture. */
+ANYS_API anys_status anys_event_query(anys_event *event);
+
+/* Blocks until the current recording is reached, and returns what a query then would. It polls
+ * briefly and then sleeps, so a long wait frees the core. ANYS_ERROR_DEADLOCK if a host function
+ * waits for a later recording of its own stream. */
+ANYS_API anys_status anys_event_synchronize(anys_event *event);
+
+/* The same, but gives up with ANYS_ERROR_TIMEOUT, even if the driver is stuck in another thread. */
+ANYS_API anys_status anys_event_synchronize_for(anys_event *event, uint64_t timeout_ns);
+
+/* The device's time from `start` to `end`; never negative if they were recorded in that order on
+ * one stream. Does not wait. The failures, in the order they are checked:
+ * ANYS_ERROR_DEVICE_MISMATCH, ANYS_ERROR_TIMING_DISABLED, ANYS_ERROR_NOT_RECORDED,
+ * ANYS_ERROR_NOT_READY, then either event's own. */
+ANYS_API anys_status anys_event_elapsed_time(anys_event *start, anys_event *end,
+                                             double *milliseconds);
+
+/* The vendor's handle, valid until the event's last release. Other code can now record it, so the
+ * event is pinned for good: every query asks the driver, and a host wait may see a later
+ * recording. Needs ANYS_CAPABILITY_NATIVE_EVENTS. */
+ANYS_API anys_status anys_event_native(anys_event *event, void **native);
+
+/* Borrows a vendor's event of `device` as a pinned event, which the caller releases. The handle
+ * must stay valid until then. Pass ANYS_EVENT_TIMING if it was made with timing. Needs
+ * ANYS_CAPABILITY_NATIVE_EVENTS. */
+ANYS_API anys_status anys_event_import(anys_device *device, void *native, uint32_t flags,
+                                       anys_event **event);
+
+#endif

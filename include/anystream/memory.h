@@ -1,0 +1,45 @@
+/* Memory, copies and fills. */
+#ifndef ANYSTREAM_MEMORY_H
+#define ANYSTREAM_MEMORY_H
+
+#include <anystream/status.h>
+
+enum {
+    ANYS_MEMORY_DEVICE = 0,
+    ANYS_MEMORY_PINNED = 1 /* host memory that the device can reach, for asynchronous copies */
+};
+
+/* Uninitialised memory, aligned to at least 64 bytes. Zero bytes give NULL. After
+ * ANYS_ERROR_OUT_OF_MEMORY the device works as before. */
+ANYS_API anys_status anys_memory_allocate(anys_device *device, uint32_t kind, size_t bytes,
+                                          void **pointer);
+
+/* Blocks until the work already queued on the device is done, then frees. In a host function it
+ * returns at once, and a library thread does both. Accepts NULL. ANYS_ERROR_INVALID_ARGUMENT for
+ * anything but a live result of anys_memory_allocate on this device. */
+ANYS_API anys_status anys_memory_free(anys_device *device, void *pointer);
+
+/* Pins the caller's own host memory. A range that overlaps a registered or allocated one is
+ * ANYS_ERROR_INVALID_ARGUMENT. Needs ANYS_CAPABILITY_REGISTRATION. */
+ANYS_API anys_status anys_memory_register(anys_device *device, void *pointer, size_t bytes);
+
+/* Blocks until the work already queued on the device is done, then unpins the range that starts at
+ * `pointer`. ANYS_ERROR_DEADLOCK in a host function. */
+ANYS_API anys_status anys_memory_unregister(anys_device *device, void *pointer);
+
+/* The device's free and total memory. ANYS_ERROR_UNSUPPORTED if its driver cannot tell. */
+ANYS_API anys_status anys_memory_usage(anys_device *device, uint64_t *free_bytes,
+                                       uint64_t *total_bytes);
+
+/* Queues a copy between any pointers that are valid on the device, foreign and interior ones too.
+ * Both ranges must stay valid until it is done, and must not overlap. With host memory that is
+ * neither pinned nor registered, a GPU's driver may block until the copy is done. */
+ANYS_API anys_status anys_stream_copy(anys_stream *stream, void *to, const void *from,
+                                      size_t bytes);
+
+/* Queues a fill of device, pinned or registered memory with a pattern of 1, 2 or 4 bytes, which is
+ * read before the call returns. `to` and `bytes` must be multiples of `pattern_bytes`. */
+ANYS_API anys_status anys_stream_fill(anys_stream *stream, void *to, const void *pattern,
+                                      size_t pattern_bytes, size_t bytes);
+
+#endif

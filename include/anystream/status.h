@@ -1,0 +1,40 @@
+/* Statuses and error messages. */
+#ifndef ANYSTREAM_STATUS_H
+#define ANYSTREAM_STATUS_H
+
+#include <anystream/base.h>
+
+/* Every failure is negative. Only queries return ANYS_PENDING. */
+typedef int32_t anys_status;
+
+enum {
+    ANYS_OK = 0,
+    ANYS_PENDING = 1,
+    ANYS_ERROR_INVALID_ARGUMENT = -1,
+    ANYS_ERROR_NO_DEVICE = -2,   /* the plugin, vendor library, a symbol or the device is missing */
+    ANYS_ERROR_UNSUPPORTED = -3, /* the device or backend cannot do this */
+    ANYS_ERROR_OUT_OF_MEMORY = -4,
+    ANYS_ERROR_TIMEOUT = -5,
+    ANYS_ERROR_NOT_READY = -6,
+    ANYS_ERROR_NOT_RECORDED = -7,
+    ANYS_ERROR_TIMING_DISABLED = -8,
+    ANYS_ERROR_DEVICE_MISMATCH = -9,
+    ANYS_ERROR_CAPTURING = -10,    /* not possible in a graph capture, which stays intact */
+    ANYS_ERROR_FORKED = -11,       /* the object belongs to the parent process */
+    ANYS_ERROR_DEVICE_FAULT = -12, /* work crashed on the device; lasts until the device is reset */
+    ANYS_ERROR_DRIVER = -13,       /* the driver is broken, or failed in a way not listed here */
+    ANYS_ERROR_DEADLOCK = -14,     /* a host function made a call that could never return */
+    ANYS_ERROR_BAD_MODULE = -15,   /* the bytes are no module that this device can load */
+    ANYS_ERROR_NOT_FOUND = -16,    /* no such kernel, or no readable file at that path */
+    ANYS_ERROR_BAD_PLUGIN = -17,   /* the backend's plugin is there but cannot be used */
+    ANYS_ERROR_DEVICE_RESET = -18  /* the object is older than a reset of its device */
+};
+
+/* The constant's name, such as "ANYS_ERROR_TIMEOUT", or "unknown status". Never NULL. */
+ANYS_API const char *anys_status_name(anys_status status);
+
+/* This thread's last failure: call, device, cause and vendor code. It is "" before the first one,
+ * and stays valid and unchanged until the thread's next failure. */
+ANYS_API const char *anys_last_error(void);
+
+#endif
