@@ -1,0 +1,24 @@
+cpu_sources = files('common/host.c', 'cpu/cpu.c', 'cpu/kernel.c', 'cpu/memory.c', 'cpu/queue.c')
+
+# Each plugin's folder adds {'sources': ..., 'dependencies': ...} or says why it is left out.
+plugin_recipes = {}
+plugin_summary = {}
+subdir('cuda')
+
+# They are built here, in one folder, as they are installed.
+plugins = {}
+foreach name, recipe : plugin_recipes
+  plugins += {name: shared_module('anystream-' + name, recipe['sources'],
+    'common/host.c', 'common/vendor.c',
+    name_prefix: '',
+    include_directories: tree_include,
+    dependencies: [libc_parts, recipe['dependencies']],
+    gnu_symbol_visibility: 'hidden',
+    link_args: never_unload,
+    install: true,
+    install_dir: plugin_install_dir,
+  )}
+  plugin_summary += {name: 'built'}
+endforeach
+plugin_build_dir = meson.current_build_dir()
+summary(plugin_summary, section: 'Plugins')

@@ -1,0 +1,21 @@
+/* Waiting for all of a device's work. */
+#ifndef ANYS_CORE_DRAIN_H
+#define ANYS_CORE_DRAIN_H
+
+#include "core/context.h"
+
+/* Something that queued work may still be using. */
+typedef struct anys_disposal {
+    anys_job job;
+    anys_context *context;
+    /* Gives it back to the driver, and returns that call's result. */
+    anys_status (*dispose)(struct anys_disposal *disposal);
+    /* Frees the host's record of it, which holds this struct. */
+    void (*forget)(struct anys_disposal *disposal);
+} anys_disposal;
+
+/* Waits for the work queued on the device, then disposes and forgets. A host function must not
+ * wait, so there a library thread does it. If this fails, nothing has been forgotten. */
+anys_status anys_dispose_after_work(anys_disposal *disposal);
+
+#endif

@@ -1,0 +1,72 @@
+#include "core/error.h"
+
+#include <anystream/device.h>
+#include <anystream/stream.h>
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+static _Thread_local char cause[ANYS_CAUSE_BYTES];
+static _Thread_local char last_error[ANYS_CAUSE_BYTES + 2 * ANYS_MAX_LABEL_BYTES];
+
+void anys_note_cause(const char *format, ...) {
+    char text[sizeof cause];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    memcpy(cause, text, strlen(text) + 1);
+}
+
+const char *anys_cause(void) {
+    return cause;
+}
+
+void anys_publish_error(const char *call, const anys_device *device, const anys_stream *stream) {
+    if (stream) {
+        const char *label = anys_stream_label(stream);
+        snprintf(last_error, sizeof last_error, "%s on %s, stream %" PRIu64 "%s%s%s: %s", call,
+                 anys_device_name(anys_stream_device(stream)), anys_stream_id(stream),
+                 *label ? " \"" : "", label, *label ? "\"" : "", cause);
+    } else {
+        snprintf(last_error, sizeof last_error, "%s%s%s: %s", call, device ? " on " : "",
+                 device ? anys_device_name(device) : "", cause);
+    }
+}
+
+const char *anys_last_error(void) {
+    return last_error;
+}
+
+const char *anys_status_name(anys_status status) {
+#define NAME(status) \
+    case status:     \
+        return #status
+    switch (status) {
+        NAME(ANYS_OK);
+        NAME(ANYS_PENDING);
+        NAME(ANYS_ERROR_INVALID_ARGUMENT);
+        NAME(ANYS_ERROR_NO_DEVICE);
+        NAME(ANYS_ERROR_UNSUPPORTED);
+        NAME(ANYS_ERROR_OUT_OF_MEMORY);
+        NAME(ANYS_ERROR_TIMEOUT);
+        NAME(ANYS_ERROR_NOT_READY);
+        NAME(ANYS_ERROR_NOT_RECORDED);
+        NAME(ANYS_ERROR_TIMING_DISABLED);
+        NAME(ANYS_ERROR_DEVICE_MISMATCH);
+        NAME(ANYS_ERROR_CAPTURING);
+        NAME(ANYS_ERROR_FORKED);
+        NAME(ANYS_ERROR_DEVICE_FAULT);
+        NAME(ANYS_ERROR_DRIVER);
+        NAME(ANYS_ERROR_DEADLOCK);
+        NAME(ANYS_ERROR_BAD_MODULE);
+        NAME(ANYS_ERROR_NOT_FOUND);
+        NAME(ANYS_ERROR_BAD_PLUGIN);
+        NAME(ANYS_ERROR_DEVICE_RESET);
+    default:
+        return "unknown status";
+    }
+#undef NAME
+}

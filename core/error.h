@@ -1,0 +1,40 @@
+/* Failures. The function that meets one notes its cause; the public call that returns it adds its
+ * own name and device. So a failure that is handled inside never shows in anys_last_error. */
+#ifndef ANYS_CORE_ERROR_H
+#define ANYS_CORE_ERROR_H
+
+#include "support/macros.h"
+
+#include <anystream/status.h>
+
+#define ANYS_CAUSE_BYTES 1024
+
+/* Notes the cause of this thread's failure. The arguments may include anys_cause(). */
+__attribute__((cold, format(printf, 1, 2))) void anys_note_cause(const char *format, ...);
+const char *anys_cause(void);
+
+#define ANYS_FAIL(status, ...) (anys_note_cause(__VA_ARGS__), (status))
+#define ANYS_FAIL_NO_MEMORY() ANYS_FAIL(ANYS_ERROR_OUT_OF_MEMORY, "the host is out of memory")
+
+#define ANYS_REQUIRE(pointer)                                                      \
+    do {                                                                           \
+        if (!(pointer))                                                            \
+            return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT, "%s is NULL", #pointer); \
+    } while (0)
+
+/* Makes the noted cause the thread's last error. `device` and `stream` may be NULL. */
+__attribute__((cold)) void anys_publish_error(const char *call, const anys_device *device,
+                                              const anys_stream *stream);
+
+static inline anys_status anys_report(anys_status status, const char *call,
+                                      const anys_device *device, const anys_stream *stream) {
+    if (status < 0)
+        anys_publish_error(call, device, stream);
+    return status;
+}
+
+/* Every public call returns through one of these. */
+#define ANYS_REPORT(device, status) anys_report((status), __func__, (device), NULL)
+#define ANYS_REPORT_STREAM(stream, status) anys_report((status), __func__, NULL, (stream))
+
+#endif

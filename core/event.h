@@ -1,0 +1,66 @@
+/* An event is one atomic word: a pointer to its latest recording, with tags in the low bits. */
+#ifndef ANYS_CORE_EVENT_H
+#define ANYS_CORE_EVENT_H
+
+#include "core/hazard.h"
+#include "core/process.h"
+#include "core/recording.h"
+
+enum {
+    ANYS_TAG_COMPLETE = 1, /* seen complete without failure, or never recorded */
+    ANYS_TAG_RECORDED = 2,
+    ANYS_TAG_PINNED = 4,
+    ANYS_TAGS = 7
+};
+
+struct anys_event {
+    _Atomic uintptr_t word;
+    uint64_t id;
+    anys_refs refs;
+    uint16_t device_slot;
+    uint16_t flags;
+};
+
+static inline anys_recording *anys_word_recording(uintptr_t word) {
+    return (anys_recording *)(word & ~(uintptr_t)ANYS_TAGS);
+}
+
+static inline anys_device *anys_event_owner(const anys_event *event) {
+    return event ? anys_device_slots[event->device_slot] : NULL;
+}
+
+#define ANYS_REPORT_EVENT(event, status) ANYS_REPORT(anys_event_owner(event), (status))
+
+static inline anys_status anys_event_admit(const anys_event *event) {
+    ANYS_REQUIRE(event);
+    return event->id > anys_event_ids.inherited ? ANYS_OK : ANYS_FAIL_INHERITED("event");
+}
+
+/* The fast path of queries and waits. False for anything that anys_event_admit would refuse. */
+static inline bool anys_event_known_complete(const anys_event *event) {
+    return event && atomic_load_explicit(&event->word, memory_order_acquire) & ANYS_TAG_COMPLETE &&
+           event->id > anys_event_ids.inherited;
+}
+
+/* Reads the word, and keeps its recording alive until the slot is cleared. The thread must be
+ * adopted. */
+static inline uintptr_t anys_event_protect(anys_event *event, const anys_thread *self, int slot) {
+    uintptr_t word = atomic_load_explicit(&event->word, memory_order_relaxed);
+    for (anys_recording *named = NULL;;) {
+        named = anys_word_recording(word);
+        atomic_store(&self->hazards->slots[slot], named);
+        word = atomic_load(&event->word);
+        if (anys_word_recording(word) == named)
+            return word;
+    }
+}
+
+/* Opens the fast path, unless the event has moved on from `word`, whose recording is kept alive. */
+static inline void anys_event_set_complete(anys_event *event, uintptr_t word) {
+    if (!(word & (ANYS_TAG_PINNED | ANYS_TAG_COMPLETE)))
+        atomic_compare_exchange_strong(&event->word, &word, word | ANYS_TAG_COMPLETE);
+}
+
+anys_status anys_event_allocate(anys_device *device, uint32_t flags, anys_event **event);
+
+#endif

@@ -1,0 +1,67 @@
+/* The time between two events. */
+#include "core/event.h"
+
+static anys_status not_ready(void) {
+    return ANYS_FAIL(ANYS_ERROR_NOT_READY, "an event is still pending; synchronize it first");
+}
+
+/* One driver call serves as both queries and the measurement. */
+static anys_status between(anys_recording *start, anys_recording *end, const anys_thread *self,
+                           double *milliseconds) {
+    anys_recording *pair[] = {start, end};
+    for (size_t i = 0; i < ANYS_COUNT(pair); i++) {
+        anys_status reached = atomic_load_explicit(&pair[i]->reached, memory_order_acquire);
+        if (reached < 0)
+            return anys_recording_outcome(pair[i], reached);
+        ANYS_TRY(anys_context_admit(anys_recording_context(pair[i]), self));
+    }
+    anys_context *context = anys_recording_context(start);
+    if (context != anys_recording_context(end))
+        return ANYS_FAIL(ANYS_ERROR_DEVICE_MISMATCH, "the events were recorded in two contexts");
+
+    double elapsed;
+    anys_status status =
+        context->vtable->event_elapsed(context->native, start->native, end->native, &elapsed);
+    ANYS_TRY(anys_context_check(context, status));
+    for (size_t i = 0; i < ANYS_COUNT(pair) && status == ANYS_OK; i++)
+        if (pair[i]->verdict)
+            ANYS_TRY(status = anys_verdict_status(pair[i]->verdict));
+    if (status == ANYS_PENDING)
+        return not_ready();
+
+    /* Some devices stamp neighbouring records out of order. */
+    bool in_order =
+        start->stream_id && start->stream_id == end->stream_id && start->position <= end->position;
+    *milliseconds = elapsed < 0 && in_order ? 0 : elapsed;
+    return ANYS_OK;
+}
+
+static anys_status elapsed_time(anys_event *start, anys_event *end, double *milliseconds) {
+    ANYS_REQUIRE(start);
+    ANYS_REQUIRE(end);
+    ANYS_REQUIRE(milliseconds);
+    ANYS_TRY(anys_event_admit(start));
+    ANYS_TRY(anys_event_admit(end));
+    if (start->device_slot != end->device_slot)
+        return ANYS_FAIL(ANYS_ERROR_DEVICE_MISMATCH, "the start event is of %s, but the end of %s",
+                         anys_event_owner(start)->name, anys_event_owner(end)->name);
+    if (!(start->flags & end->flags & ANYS_EVENT_TIMING))
+        return ANYS_FAIL(ANYS_ERROR_TIMING_DISABLED, "the %s event lacks ANYS_EVENT_TIMING",
+                         start->flags & ANYS_EVENT_TIMING ? "end" : "start");
+    anys_thread *self = anys_thread_self();
+    ANYS_TRY(anys_thread_adopt(self));
+
+    anys_recording *first = anys_word_recording(anys_event_protect(start, self, 0));
+    anys_recording *last = anys_word_recording(anys_event_protect(end, self, 1));
+    anys_status status = first && last
+                             ? between(first, last, self, milliseconds)
+                             : ANYS_FAIL(ANYS_ERROR_NOT_RECORDED, "the %s event was never recorded",
+                                         first ? "end" : "start");
+    anys_hazards_clear(self->hazards, 0);
+    anys_hazards_clear(self->hazards, 1);
+    return status;
+}
+
+anys_status anys_event_elapsed_time(anys_event *start, anys_event *end, double *milliseconds) {
+    return ANYS_REPORT_EVENT(start, elapsed_time(start, end, milliseconds));
+}

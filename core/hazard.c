@@ -1,0 +1,57 @@
+#include "core/hazard.h"
+
+#include "core/recording.h"
+
+#include <stdlib.h>
+
+static _Atomic(anys_hazards *) everyone;
+
+anys_hazards *anys_hazards_claim(void) {
+    for (anys_hazards *hazards = atomic_load(&everyone); hazards; hazards = hazards->next)
+        if (!atomic_load(&hazards->claimed) && !atomic_exchange(&hazards->claimed, true))
+            return hazards;
+
+    anys_hazards *hazards = aligned_alloc(_Alignof(anys_hazards), sizeof *hazards);
+    if (!hazards)
+        return NULL;
+    *hazards = (anys_hazards){.claimed = true, .next = atomic_load(&everyone)};
+    while (!atomic_compare_exchange_weak(&everyone, &hazards->next, hazards))
+        continue;
+    return hazards;
+}
+
+static void drop_unnamed(anys_hazards *mine) {
+    uint32_t kept = 0;
+    for (anys_hazards *other = atomic_load(&everyone); other; other = other->next) {
+        for (int slot = 0; slot < ANYS_HAZARD_SLOTS; slot++) {
+            anys_recording *named = atomic_load(&other->slots[slot]);
+            for (uint32_t i = kept; named && i < mine->retired_count; i++) {
+                if (mine->retired[i] == named) {
+                    mine->retired[i] = mine->retired[kept];
+                    mine->retired[kept++] = named;
+                }
+            }
+        }
+    }
+    while (mine->retired_count > kept)
+        anys_recording_release(mine->retired[--mine->retired_count]);
+}
+
+void anys_hazards_make_room(anys_hazards *hazards) {
+    drop_unnamed(hazards);
+    /* Only if every one is inside a different thread's driver call at this moment. */
+    for (uint64_t start = 0; hazards->retired_count == ANYS_MAX_RETIRED; drop_unnamed(hazards)) {
+        start = start ? start : anys_now();
+        anys_back_off(start);
+    }
+}
+
+void anys_hazards_give_up(anys_hazards *hazards) {
+    drop_unnamed(hazards);
+    atomic_store(&hazards->claimed, false);
+}
+
+void anys_hazards_after_fork(void) {
+    for (anys_hazards *hazards = atomic_load(&everyone); hazards; hazards = hazards->next)
+        *hazards = (anys_hazards){.next = hazards->next};
+}

@@ -1,0 +1,97 @@
+/* A recording is one record of an event: a native event and its outcome. Once it is published only
+ * `reached` changes, and only away from ANYS_PENDING, so one seen complete needs no driver again.
+ */
+#ifndef ANYS_CORE_RECORDING_H
+#define ANYS_CORE_RECORDING_H
+
+#include "core/context.h"
+#include "core/verdict.h"
+
+enum {
+    ANYS_RECORDING_POOLED,
+    ANYS_RECORDING_EXPORTED, /* others know its native event, which is destroyed and not reused */
+    ANYS_RECORDING_BORROWED, /* its native event is not ours to destroy */
+    ANYS_RECORDING_PINNED    /* shares, and keeps alive, the native event of one of those two */
+};
+
+/* Kept small: a million live events are a million of these. */
+struct anys_recording {
+    anys_refs refs;
+    /* ANYS_PENDING, ANYS_OK, ANYS_ERROR_CAPTURING or ANYS_ERROR_DEVICE_FAULT */
+    _Atomic int16_t reached;
+    _Atomic uint16_t kind;
+    anys_pool *pool;
+    void *native; /* `storage`, unless it is pinned */
+    union {
+        anys_verdict *verdict;
+        anys_recording *next; /* while it is spare */
+    };
+    uint64_t stream_id; /* 0 if we did not record it */
+    uint64_t position;  /* among its stream's timing records */
+    _Alignas(max_align_t) unsigned char storage[];
+};
+
+/* With one reference and zeroed storage. NULL when out of memory. */
+anys_recording *anys_recording_allocate(anys_pool *pool, uint16_t kind);
+
+/* A pinned recording of the same native event as `other`. NULL when out of memory. */
+anys_recording *anys_recording_pin(anys_recording *other);
+
+static inline anys_context *anys_recording_context(const anys_recording *recording) {
+    return recording->pool->context;
+}
+
+static inline anys_recording *anys_recording_retain(anys_recording *recording) {
+    anys_refs_add(&recording->refs);
+    return recording;
+}
+
+void anys_recording_release(anys_recording *recording);
+
+/* Records on an admitted stream. `pinned`, unless NULL, supplies the native event. */
+anys_status anys_recording_make(anys_stream *stream, anys_thread *self, uint32_t flags,
+                                anys_recording *pinned, anys_recording **made);
+
+/* A recording of the native stream alone, with no verdict, for a caller that may only have borrowed
+ * the stream. ANYS_ERROR_CAPTURING if a capture has swallowed it. */
+anys_status anys_recording_mark(anys_stream *stream, anys_recording **marker);
+
+/* Caches that the device has reached it, unless someone else can record it again. */
+static inline void anys_recording_set_reached(anys_recording *recording) {
+    if (atomic_load_explicit(&recording->kind, memory_order_relaxed) != ANYS_RECORDING_PINNED)
+        atomic_store_explicit(&recording->reached, ANYS_OK, memory_order_release);
+}
+
+anys_status anys_recording_outcome(anys_recording *recording, anys_status reached);
+
+/* ANYS_PENDING, ANYS_OK or its failure. Asks the driver only if it must. */
+static inline anys_status anys_recording_poll(anys_recording *recording, const anys_thread *self) {
+    anys_status reached = atomic_load_explicit(&recording->reached, memory_order_acquire);
+    if (reached == ANYS_PENDING) {
+        anys_context *context = anys_recording_context(recording);
+        ANYS_TRY(anys_context_admit(context, self));
+        reached = context->vtable->event_query(context->native, recording->native);
+        if (reached != ANYS_OK)
+            return anys_context_check(context, reached);
+        anys_recording_set_reached(recording);
+    }
+    return reached == ANYS_OK && !recording->verdict ? ANYS_OK
+                                                     : anys_recording_outcome(recording, reached);
+}
+
+/* A host wait's start and limit. The start is 0 until the wait first needs the clock. */
+typedef struct anys_wait {
+    uint64_t timeout_ns;
+    uint64_t start;
+    bool sleep_at_once;
+} anys_wait;
+
+anys_status anys_wait_timed_out(const anys_wait *wait);
+
+#define ANYS_FAIL_OWN_STREAM() \
+    ANYS_FAIL(ANYS_ERROR_DEADLOCK, "a host function cannot wait for its own stream")
+
+/* Blocks until the recording's outcome is known. Calls the driver only to query. */
+anys_status anys_recording_wait(anys_recording *recording, const anys_thread *self, anys_wait wait);
+
+#endif

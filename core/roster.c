@@ -1,0 +1,244 @@
+#include "core/roster.h"
+
+#include "core/stream.h"
+
+#include <search.h>
+#include <stdlib.h>
+
+#define MAX_DESTROYABLE ((size_t)64)
+/* Busy spares go to the back, so a few tries find an idle one soon without a long search. */
+#define REUSE_TRIES 4
+
+void anys_roster_init(anys_roster *roster, int32_t most_urgent, int32_t least_urgent) {
+    *roster = (anys_roster){
+        .trim_at = 2 * MAX_DESTROYABLE,
+        .most_urgent = most_urgent < -ANYS_MAX_URGENCY ? -ANYS_MAX_URGENCY : most_urgent,
+        .least_urgent = least_urgent > ANYS_MAX_URGENCY ? ANYS_MAX_URGENCY : least_urgent};
+    for (size_t i = 0; i < ANYS_COUNT(roster->spare); i++)
+        TAILQ_INIT(&roster->spare[i]);
+}
+
+static struct anys_spare_streams *spares(anys_roster *roster, int32_t priority) {
+    return &roster->spare[priority + ANYS_MAX_URGENCY];
+}
+
+static int by_key(const void *first, const void *second) {
+    const anys_stream_key *a = first, *b = second;
+    if (a->handle != b->handle)
+        return (uintptr_t)a->handle < (uintptr_t)b->handle ? -1 : 1;
+    return (a->thread_serial > b->thread_serial) - (a->thread_serial < b->thread_serial);
+}
+
+static bool is_exposed(const anys_stream *stream) {
+    return atomic_load_explicit(&stream->exposed, memory_order_relaxed);
+}
+
+static void unspare(anys_roster *roster, anys_stream *stream) {
+    TAILQ_REMOVE(spares(roster, stream->priority), stream, among_spare);
+    roster->destroyable -= !is_exposed(stream);
+}
+
+/* The roster is locked, as for every change of a count to or from zero. */
+static void retain_or_revive(anys_roster *roster, anys_stream *stream) {
+    if (atomic_load(&stream->refs)) {
+        anys_refs_add(&stream->refs);
+        return;
+    }
+    unspare(roster, stream);
+    stream->id = anys_ids_take(&anys_stream_ids, 1);
+    anys_refs_start(&stream->refs, 1);
+}
+
+static anys_stream *listed_at(void *node) {
+    return node ? ANYS_OWNER(*(anys_stream_key **)node, anys_stream, key) : NULL;
+}
+
+anys_stream *anys_roster_add(anys_roster *roster, anys_stream *stream) {
+    anys_lock_acquire(&roster->lock);
+    anys_stream *listed = stream->kind == ANYS_STREAM_WRAPPED
+                              ? listed_at(tsearch(&stream->key, &roster->by_handle, by_key))
+                              : stream;
+    if (listed == stream)
+        LIST_INSERT_HEAD(&roster->all, stream, among_all);
+    else if (listed)
+        retain_or_revive(roster, listed);
+    anys_lock_release(&roster->lock);
+    return listed;
+}
+
+anys_stream *anys_roster_find(anys_roster *roster, anys_stream_key key) {
+    anys_lock_acquire(&roster->lock);
+    anys_stream *stream = listed_at(tfind(&key, &roster->by_handle, by_key));
+    if (stream)
+        retain_or_revive(roster, stream);
+    anys_lock_release(&roster->lock);
+    return stream;
+}
+
+bool anys_roster_knows(anys_roster *roster, anys_stream_key key) {
+    anys_lock_acquire(&roster->lock);
+    bool known = tfind(&key, &roster->by_handle, by_key);
+    anys_lock_release(&roster->lock);
+    return known;
+}
+
+anys_status anys_roster_expose(anys_roster *roster, anys_stream *stream) {
+    anys_lock_acquire(&roster->lock);
+    bool listed = tsearch(&stream->key, &roster->by_handle, by_key);
+    atomic_store(&stream->exposed, listed);
+    anys_lock_release(&roster->lock);
+    return listed ? ANYS_OK : ANYS_FAIL_NO_MEMORY();
+}
+
+static bool may_have_work(const anys_stream *stream) {
+    return is_exposed(stream) || atomic_load_explicit(&stream->touched, memory_order_relaxed);
+}
+
+anys_stream *anys_roster_reuse(anys_roster *roster, int32_t priority, char *label) {
+    const anys_stream *first_busy = NULL;
+    for (int tries = 0; tries < REUSE_TRIES; tries++) {
+        anys_lock_acquire(&roster->lock);
+        anys_stream *stream = TAILQ_FIRST(spares(roster, priority));
+        if (stream && stream != first_busy)
+            retain_or_revive(roster, stream);
+        anys_lock_release(&roster->lock);
+        if (!stream || stream == first_busy)
+            return NULL;
+
+        bool idle = !may_have_work(stream) || anys_stream_native_query(stream) == ANYS_OK;
+        anys_lock_acquire(&roster->lock);
+        /* A second reference means that it was wrapped again while we asked. */
+        idle = idle && atomic_load(&stream->refs) == 1;
+        if (idle) {
+            stream->label = label;
+            atomic_store_explicit(&stream->touched, false, memory_order_relaxed);
+        }
+        anys_lock_release(&roster->lock);
+        if (idle)
+            return stream;
+        first_busy = first_busy ? first_busy : stream;
+        anys_roster_release(roster, stream);
+    }
+    return NULL;
+}
+
+/* Its owner may destroy the handle as soon as we return, so no thread of ours may be using it. */
+static void let_go(anys_roster *roster, anys_stream *stream) {
+    for (uint64_t start = 0;; anys_back_off(start)) {
+        anys_lock_acquire(&roster->lock);
+        bool unused = !stream->borrowers && anys_lane_idle(&stream->markers);
+        if (unused)
+            LIST_REMOVE(stream, among_all);
+        anys_lock_release(&roster->lock);
+        if (unused)
+            break;
+        start = start ? start : anys_now();
+    }
+    anys_stream_free(stream);
+}
+
+void anys_roster_release(anys_roster *roster, anys_stream *stream) {
+    anys_context *home = stream->context->home;
+    bool wrapped = stream->kind == ANYS_STREAM_WRAPPED, untidy = false;
+    anys_lock_acquire(&roster->lock);
+    bool last = atomic_fetch_sub(&stream->refs, 1) == 1;
+    if (last)
+        anys_stream_clear(stream);
+    if (last && wrapped) {
+        tdelete(&stream->key, &roster->by_handle, by_key);
+    } else if (last) {
+        TAILQ_INSERT_TAIL(spares(roster, stream->priority), stream, among_spare);
+        roster->destroyable += !is_exposed(stream);
+        untidy = roster->destroyable >= roster->trim_at;
+    }
+    anys_lock_release(&roster->lock);
+    if (last && wrapped)
+        let_go(roster, stream);
+    if (untidy)
+        anys_context_tidy_soon(home);
+}
+
+anys_status anys_roster_visit(anys_roster *roster, anys_status (*visit)(anys_stream *, void *),
+                              void *user) {
+    anys_status status = ANYS_OK;
+    anys_lock_acquire(&roster->lock);
+    for (anys_stream *stream = LIST_FIRST(&roster->all); stream && status >= 0;
+         stream = LIST_NEXT(stream, among_all)) {
+        bool given_back = stream->kind == ANYS_STREAM_WRAPPED && !atomic_load(&stream->refs);
+        if (given_back || !may_have_work(stream))
+            continue;
+        stream->borrowers++;
+        anys_lock_release(&roster->lock);
+        status = visit(stream, user);
+        anys_lock_acquire(&roster->lock);
+        stream->borrowers--;
+    }
+    anys_lock_release(&roster->lock);
+    return status;
+}
+
+static bool is_destroyable(anys_stream *stream) {
+    return stream->kind == ANYS_STREAM_OWNED && !atomic_load(&stream->refs) &&
+           !is_exposed(stream) && !stream->borrowers && anys_lane_idle(&stream->markers);
+}
+
+/* A faulted stream will run nothing more, so it counts as idle. */
+static bool is_finished(anys_stream *stream) {
+    if (!anys_background_begin())
+        return false;
+    bool finished =
+        !anys_context_alive(stream->context) || anys_stream_native_query(stream) != ANYS_PENDING;
+    anys_background_end();
+    return finished;
+}
+
+static void destroy(anys_stream *stream) {
+    anys_context *context = stream->context;
+    if (anys_background_begin()) {
+        if (anys_context_alive(context))
+            context->vtable->stream_destroy(context->native, stream->native);
+        anys_background_end();
+    }
+    anys_stream_free(stream);
+}
+
+void anys_roster_trim(anys_context *context) {
+    anys_roster *roster = &context->roster;
+    size_t keep = atomic_load(&context->status) == ANYS_OK ? MAX_DESTROYABLE : 0;
+    LIST_HEAD(, anys_stream) finished = LIST_HEAD_INITIALIZER(finished);
+    anys_lock_acquire(&roster->lock);
+    for (anys_stream *stream = LIST_FIRST(&roster->all), *next;
+         stream && roster->destroyable > keep; stream = next) {
+        bool doomed = is_destroyable(stream);
+        if (doomed) {
+            uint64_t id = stream->id;
+            stream->borrowers++;
+            anys_lock_release(&roster->lock);
+            doomed = is_finished(stream);
+            anys_lock_acquire(&roster->lock);
+            stream->borrowers--;
+            doomed = doomed && stream->id == id && is_destroyable(stream);
+        }
+        next = LIST_NEXT(stream, among_all);
+        if (doomed) {
+            unspare(roster, stream);
+            LIST_REMOVE(stream, among_all);
+            LIST_INSERT_HEAD(&finished, stream, among_all);
+        }
+    }
+    /* Busy ones remain. Waiting for twice as many keeps the cost of a release constant. */
+    roster->trim_at = 2 * (roster->destroyable > keep ? roster->destroyable : keep);
+    anys_lock_release(&roster->lock);
+
+    for (anys_stream *stream = LIST_FIRST(&finished), *next; stream; stream = next) {
+        next = LIST_NEXT(stream, among_all);
+        destroy(stream);
+    }
+}
+
+bool anys_roster_has_surplus(anys_roster *roster) {
+    anys_lock_acquire(&roster->lock);
+    bool surplus = roster->destroyable > MAX_DESTROYABLE;
+    anys_lock_release(&roster->lock);
+    return surplus;
+}

@@ -1,0 +1,115 @@
+/* Streams. */
+#ifndef ANYS_CORE_STREAM_H
+#define ANYS_CORE_STREAM_H
+
+#include "core/context.h"
+#include "core/process.h"
+#include "core/verdict.h"
+
+#include <anystream/stream.h>
+
+typedef enum anys_stream_kind {
+    ANYS_STREAM_OWNED,   /* becomes spare when released, and is revived under a new id */
+    ANYS_STREAM_WRAPPED, /* freed when released */
+    ANYS_STREAM_DEFAULT  /* never freed, so not counted */
+} anys_stream_kind;
+
+struct anys_stream {
+    anys_context *context;
+    void *native;
+    anys_device *device;
+    uint64_t id;
+    anys_stream_key key;
+    atomic_bool touched; /* we may have queued work since it was last found idle */
+    atomic_bool exposed; /* other code knows the handle */
+    anys_stream_kind kind;
+    int32_t priority;
+    anys_refs refs;
+    char *label;
+    _Atomic uint64_t timing_records;
+
+    anys_lock order; /* makes the verdicts follow the order of the stream's host functions */
+    _Atomic(anys_verdict *) verdict;
+    bool run_open; /* the verdict is a run of calls that more can join */
+    uint64_t run_calls;
+
+    anys_lane markers; /* records for timed waits */
+
+    /* Under the roster's lock. */
+    LIST_ENTRY(anys_stream) among_all;
+    TAILQ_ENTRY(anys_stream) among_spare;
+    uint32_t borrowers;
+};
+
+static inline anys_status anys_stream_admit_here(const anys_stream *stream,
+                                                 const anys_thread *self) {
+    ANYS_REQUIRE(stream);
+    if (stream->id <= anys_stream_ids.inherited)
+        return ANYS_FAIL_INHERITED("stream");
+    if (stream->key.thread_serial && stream->key.thread_serial != self->serial)
+        return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT, "it is another thread's per-thread stream");
+    return ANYS_OK;
+}
+
+/* Fails unless this thread may call the driver on the stream. */
+static inline anys_status anys_stream_admit(const anys_stream *stream, const anys_thread *self) {
+    ANYS_TRY(anys_stream_admit_here(stream, self));
+    return anys_context_admit(stream->context, self);
+}
+
+/* Call before queuing anything. */
+static inline void anys_stream_touch(anys_stream *stream) {
+    if (!atomic_load_explicit(&stream->touched, memory_order_relaxed))
+        atomic_store_explicit(&stream->touched, true, memory_order_relaxed);
+}
+
+static inline anys_status anys_stream_capturing(const anys_stream *stream, bool *capturing) {
+    anys_context *context = stream->context;
+    *capturing = false;
+    if (!context->vtable->stream_capturing)
+        return ANYS_OK;
+    return anys_context_check(
+        context, context->vtable->stream_capturing(context->native, stream->native, capturing));
+}
+
+static inline anys_status anys_stream_refuse_capturing(const anys_stream *stream) {
+    bool capturing;
+    ANYS_TRY(anys_stream_capturing(stream, &capturing));
+    return capturing ? ANYS_FAIL(ANYS_ERROR_CAPTURING, "the stream is being captured into a graph")
+                     : ANYS_OK;
+}
+
+/* The driver's own answer: ANYS_OK if idle, ANYS_PENDING, or a failure. Safe during a capture. */
+static inline anys_status anys_stream_native_query(const anys_stream *stream) {
+    anys_context *context = stream->context;
+    ANYS_TRY(anys_stream_refuse_capturing(stream));
+    return anys_context_check(context,
+                              context->vtable->stream_query(context->native, stream->native));
+}
+
+anys_verdict *anys_stream_seal_verdict(anys_stream *stream);
+
+/* A reference to the verdict on the work queued so far, or NULL if none of it can fail. */
+static inline anys_verdict *anys_stream_verdict(anys_stream *stream) {
+    return atomic_load_explicit(&stream->verdict, memory_order_relaxed)
+               ? anys_stream_seal_verdict(stream)
+               : NULL;
+}
+
+/* Later work fails if `awaited` does. */
+anys_status anys_stream_inherit(anys_stream *stream, anys_verdict *awaited);
+
+/* Later work fails with `failure` and this thread's noted cause. */
+anys_status anys_stream_fail(anys_stream *stream, anys_status failure);
+
+void anys_stream_drop_verdict(anys_stream *stream);
+
+/* Forgets the label and failure of a stream that has lost its last reference. */
+void anys_stream_clear(anys_stream *stream);
+
+/* Frees a stream that is not listed. An owned one's native stream is the caller's to destroy. */
+void anys_stream_free(anys_stream *stream);
+
+anys_status anys_stream_default(anys_context *context, anys_stream **stream);
+
+#endif

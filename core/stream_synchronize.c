@@ -1,0 +1,136 @@
+/* Querying a stream, and waiting for it on the host. */
+#include "core/recording.h"
+#include "core/stream.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Waking a helper takes longer than the shortest timeouts, which an idle stream must not hit. */
+#define HELPER_GRACE_NS ANYS_MILLISECOND
+
+/* Combines the device's answer with the verdict taken before it, and releases that. */
+static anys_status conclude(anys_status status, anys_verdict *verdict) {
+    if (verdict) {
+        status = status == ANYS_OK ? anys_verdict_status(verdict) : status;
+        anys_verdict_release(verdict);
+    }
+    return status;
+}
+
+static anys_status query(anys_stream *stream) {
+    ANYS_TRY(anys_stream_admit(stream, anys_thread_self()));
+    anys_verdict *verdict = anys_stream_verdict(stream);
+    return conclude(anys_stream_native_query(stream), verdict);
+}
+
+anys_status anys_stream_query(anys_stream *stream) {
+    return ANYS_REPORT_STREAM(stream, query(stream));
+}
+
+/* Where a stream's work ends for now. Waiting for a marker there, and not for idleness, leaves out
+ * what other threads queue later. */
+typedef struct stream_end {
+    anys_verdict *verdict;
+    anys_recording *marker; /* NULL if the stream was idle */
+} stream_end;
+
+/* Touches only what stays valid while the stream is released and revived. */
+static anys_status find_end(anys_stream *stream, stream_end *end) {
+    end->verdict = anys_stream_verdict(stream);
+    anys_status status = anys_stream_native_query(stream);
+    return status == ANYS_PENDING ? anys_recording_mark(stream, &end->marker) : status;
+}
+
+/* find_end on a helper thread, which may stay stuck in the driver after the caller has left. */
+typedef struct request {
+    anys_job job;
+    anys_refs refs;
+    atomic_bool answered;
+    anys_stream *stream;
+    anys_status status;
+    stream_end end;
+    char cause[ANYS_CAUSE_BYTES];
+} request;
+
+static void release_request(request *asked) {
+    if (anys_refs_drop(&asked->refs)) {
+        anys_verdict_release(asked->end.verdict);
+        anys_recording_release(asked->end.marker);
+        free(asked);
+    }
+}
+
+static void answer(anys_job *job) {
+    request *asked = ANYS_OWNER(job, request, job);
+    if (anys_background_begin()) {
+        asked->status = find_end(asked->stream, &asked->end);
+        anys_background_end();
+    } else {
+        asked->status = ANYS_FAIL(ANYS_ERROR_DRIVER, "the process is exiting");
+    }
+    if (asked->status < 0)
+        memcpy(asked->cause, anys_cause(), sizeof asked->cause);
+    atomic_store(&asked->answered, true);
+    release_request(asked);
+}
+
+static anys_status await_answer(request *asked, const anys_wait *wait, stream_end *end) {
+    uint64_t patience = wait->timeout_ns > HELPER_GRACE_NS ? wait->timeout_ns : HELPER_GRACE_NS;
+    while (!atomic_load(&asked->answered)) {
+        uint64_t waited = anys_now() - wait->start;
+        if (waited >= patience) {
+            if (anys_lane_cancel(&asked->stream->markers, &asked->job))
+                atomic_fetch_sub(&asked->refs, 1);
+            return anys_wait_timed_out(wait);
+        }
+        if (waited < HELPER_GRACE_NS)
+            anys_spin(waited);
+        else
+            anys_nap(waited, patience - waited);
+    }
+    *end = asked->end;
+    asked->end = (stream_end){0};
+    return asked->status < 0 ? ANYS_FAIL(asked->status, "%s", asked->cause) : ANYS_OK;
+}
+
+static anys_status find_end_by_helper(anys_stream *stream, anys_wait *wait, stream_end *end) {
+    wait->start = anys_now();
+    request *asked = malloc(sizeof *asked);
+    if (!asked)
+        return ANYS_FAIL_NO_MEMORY();
+    *asked = (request){.job.run = answer, .refs = 2, .stream = stream};
+    anys_status status = anys_lane_add(&stream->markers, &asked->job);
+    if (status < 0) {
+        free(asked);
+        return status;
+    }
+    status = await_answer(asked, wait, end);
+    release_request(asked);
+    return status;
+}
+
+static anys_status synchronize(anys_stream *stream, uint64_t timeout_ns) {
+    anys_thread *self = anys_thread_self();
+    ANYS_TRY(anys_stream_admit(stream, self));
+    if (self->calling.stream_id == stream->id)
+        return ANYS_FAIL_OWN_STREAM();
+
+    anys_wait wait = {.timeout_ns = timeout_ns};
+    stream_end end = {0};
+    bool direct = timeout_ns == ANYS_FOREVER || stream->key.thread_serial ||
+                  anys_backend_has(stream->context->backend, ANYS_BACKEND_DRIVERLESS);
+    anys_status status = direct ? find_end(stream, &end) : find_end_by_helper(stream, &wait, &end);
+    if (end.marker) {
+        status = anys_recording_wait(end.marker, self, wait);
+        anys_recording_release(end.marker);
+    }
+    return conclude(status, end.verdict);
+}
+
+anys_status anys_stream_synchronize(anys_stream *stream) {
+    return ANYS_REPORT_STREAM(stream, synchronize(stream, ANYS_FOREVER));
+}
+
+anys_status anys_stream_synchronize_for(anys_stream *stream, uint64_t timeout_ns) {
+    return ANYS_REPORT_STREAM(stream, synchronize(stream, timeout_ns));
+}
