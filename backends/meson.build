@@ -3,13 +3,17 @@ cpu_sources = files('common/host.c', 'cpu/cpu.c', 'cpu/kernel.c', 'cpu/memory.c'
 # Each plugin's folder adds {'sources': ..., 'dependencies': ...} or says why it is left out.
 plugin_recipes = {}
 plugin_summary = {}
-subdir('cuda')
+foreach name : ['cuda', 'hip', 'ze']
+  if import('fs').exists(name / 'meson.build')
+    subdir(name)
+  endif
+endforeach
 
 # They are built here, in one folder, as they are installed.
 plugins = {}
 foreach name, recipe : plugin_recipes
   plugins += {name: shared_module('anystream-' + name, recipe['sources'],
-    'common/host.c', 'common/vendor.c',
+    'common/hold.c', 'common/host.c', 'common/vendor.c',
     name_prefix: '',
     include_directories: tree_include,
     dependencies: [libc_parts, recipe['dependencies']],

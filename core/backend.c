@@ -49,6 +49,8 @@ static const char *missing_slot(const anys_backend_vtable *slots) {
     NEED(module_unload, slots->module_load);
     NEED(module_kernel, slots->module_load);
     NEED(stream_launch, slots->module_load);
+    NEED(stream_hold, slots->hold_create);
+    NEED(hold_open, slots->hold_create);
 #undef NEED
     return NULL;
 }

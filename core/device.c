@@ -15,13 +15,14 @@ static uint64_t offered_capabilities(const anys_backend_vtable *slots) {
            (slots->stream_wrap ? ANYS_CAPABILITY_FOREIGN_STREAMS : 0) |
            (slots->event_export ? ANYS_CAPABILITY_NATIVE_EVENTS : 0) |
            (slots->memory_register ? ANYS_CAPABILITY_REGISTRATION : 0) |
-           (slots->stream_capturing ? ANYS_CAPABILITY_CAPTURE : 0);
+           (slots->stream_capturing ? ANYS_CAPABILITY_CAPTURE : 0) |
+           (slots->hold_create ? ANYS_CAPABILITY_HOLDS : 0);
 }
 
 const char *anys_capability_name(uint64_t capability) {
     static const char *const names[] = {"timing",          "kernels",       "priorities",
                                         "foreign_streams", "native_events", "registration",
-                                        "capture"};
+                                        "capture",         "holds"};
     for (size_t bit = 0; bit < ANYS_COUNT(names); bit++)
         if (capability == UINT64_C(1) << bit)
             return names[bit];

@@ -114,6 +114,18 @@ static anys_status elapsed(void *context, void *start, void *end, double *millis
     return ANYS_OK;
 }
 
+static anys_status create_hold(void *context, void **hold) {
+    return create_stream(context, 0, hold);
+}
+
+static anys_status hold_stream(void *context, void *stream, void *hold) {
+    return anys_cpu_queue_hold(stream, hold);
+}
+
+static void open_hold(void *context, void *hold) {
+    anys_cpu_queue_open(hold);
+}
+
 static const anys_backend_vtable vtable = {
     .size = sizeof vtable,
     .name = "cpu",
@@ -143,6 +155,9 @@ static const anys_backend_vtable vtable = {
     .module_unload = anys_cpu_unload,
     .module_kernel = anys_cpu_find_kernel,
     .stream_launch = anys_cpu_launch,
+    .hold_create = create_hold,
+    .stream_hold = hold_stream,
+    .hold_open = open_hold,
 };
 
 const anys_backend_vtable *anys_cpu_entry(uint32_t abi, const anys_backend_host *host) {

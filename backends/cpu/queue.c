@@ -119,7 +119,9 @@ static void wake(anys_cpu_queue *queue) {
     anys_cpu_queue *first;
     while ((first = TAILQ_FIRST(&queue->waiting)) && has_reached(queue, first->awaited)) {
         TAILQ_REMOVE(&queue->waiting, first, among_waiting);
-        anys_host->start(&first->job); /* cannot fail: this is a library thread */
+        /* Fails only when the host opens a hold, no library thread is left and none can start. */
+        for (uint64_t start = 0; anys_host->start(&first->job) < 0; anys_back_off(start))
+            continue;
     }
     atomic_store(&queue->wake_at, first ? first->awaited : NOBODY);
     pthread_mutex_unlock(&queue->waking);
@@ -160,6 +162,16 @@ anys_status anys_cpu_queue_wait(anys_cpu_queue *queue, const anys_cpu_mark *mark
     if (status < 0)
         anys_cpu_queue_release(mark->queue);
     return status;
+}
+
+anys_status anys_cpu_queue_hold(anys_cpu_queue *queue, anys_cpu_queue *hold) {
+    atomic_store(&hold->completed, 0);
+    return anys_cpu_queue_wait(queue, &(anys_cpu_mark){hold, .position = 1});
+}
+
+void anys_cpu_queue_open(anys_cpu_queue *hold) {
+    atomic_store(&hold->completed, 1);
+    wake(hold);
 }
 
 /* Work tends to come in bursts, so the thread stays a moment unless another job needs it. False

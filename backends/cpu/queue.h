@@ -23,6 +23,10 @@ bool anys_cpu_queue_idle(const anys_cpu_queue *queue);
 anys_status anys_cpu_queue_add(anys_cpu_queue *queue, const anys_host_call *call);
 anys_status anys_cpu_queue_wait(anys_cpu_queue *queue, const anys_cpu_mark *mark);
 
+/* A hold is a queue that runs nothing, and whose one step the host completes. */
+anys_status anys_cpu_queue_hold(anys_cpu_queue *queue, anys_cpu_queue *hold);
+void anys_cpu_queue_open(anys_cpu_queue *hold);
+
 /* Moves the mark to the queue's end. Without a stamp, that queues nothing. */
 anys_status anys_cpu_mark_set(anys_cpu_mark *mark, anys_cpu_queue *queue, bool stamped);
 void anys_cpu_mark_clear(anys_cpu_mark *mark);

@@ -130,6 +130,17 @@ static anys_status import_event(void *context, void *native, uint32_t flags, voi
     return ANYS_OK;
 }
 
+static anys_status create_hold(void *context, void **hold) {
+    return anys_hold_word_take(&((cuda_context *)context)->holds, cuda_allocate, context, hold);
+}
+
+static anys_status hold_stream(void *context, void *stream, void *hold) {
+    anys_hold_word_close(hold);
+    CUDA_RETURN(context, CUDA_CURRENT,
+                CU(cuStreamWaitValue32, stream, (CUdeviceptr)hold, ANYS_HOLD_OPEN,
+                   CU_STREAM_WAIT_VALUE_GEQ));
+}
+
 static const anys_backend_vtable vtable = {
     .size = sizeof vtable,
     .name = "cuda",
@@ -169,6 +180,9 @@ static const anys_backend_vtable vtable = {
     .module_unload = cuda_unload,
     .module_kernel = cuda_find_kernel,
     .stream_launch = cuda_launch,
+    .hold_create = create_hold,
+    .stream_hold = hold_stream,
+    .hold_open = anys_hold_word_open,
 };
 
 const anys_backend_vtable *anys_backend_entry(uint32_t abi, const anys_backend_host *host) {

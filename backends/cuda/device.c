@@ -59,7 +59,7 @@ static anys_status retain_primary(cuda_context *context) {
 }
 
 anys_status cuda_open_context(uint32_t index, void **context) {
-    cuda_context opened;
+    cuda_context opened = {0};
     ANYS_TRY(CU(cuDeviceGet, &opened.device, (int)index));
     ANYS_TRY(retain_primary(&opened));
     ANYS_TRY(CU(cuCtxGetId, opened.primary, &opened.id));

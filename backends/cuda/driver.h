@@ -2,7 +2,7 @@
 #ifndef ANYS_BACKENDS_CUDA_DRIVER_H
 #define ANYS_BACKENDS_CUDA_DRIVER_H
 
-#include "backends/common/host.h"
+#include "backends/common/hold.h"
 
 #include <cuda.h>
 
@@ -38,6 +38,7 @@
     X(cuStreamQuery, "")                     \
     X(cuStreamWaitEvent, "")                 \
     X(cuStreamAddCallback, "")               \
+    X(cuStreamWaitValue32, "_v2")            \
     X(cuEventCreate, "")                     \
     X(cuEventDestroy, "_v2")                 \
     X(cuEventRecord, "")                     \
@@ -75,6 +76,7 @@ typedef struct cuda_context {
     CUcontext primary;
     unsigned long long id; /* changes with a reset, where the handle does not */
     CUdevice device;
+    anys_hold_words holds;
 } cuda_context;
 
 anys_status cuda_open(anys_backend_driver_info *info);

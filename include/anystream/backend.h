@@ -181,6 +181,14 @@ typedef struct anys_backend_vtable {
     /* No dimension of `launch` is zero. The stream may be of another context of the device. */
     anys_status (*stream_launch)(void *context, void *stream, void *kernel,
                                  const anys_launch *launch);
+
+    /* Optional, all three together. A hold stops a stream until the host opens it. The core never
+     * frees one, and uses it again only after its stream has passed it. */
+    anys_status (*hold_create)(void *context, void **hold);
+    /* Closes the hold, and queues a wait for it. */
+    anys_status (*stream_hold)(void *context, void *stream, void *hold);
+    /* Must work even while other threads are stuck in the driver. */
+    void (*hold_open)(void *context, void *hold);
 } anys_backend_vtable;
 
 /* The plugin's one export. Returns its vtable, or NULL if it cannot speak `abi`. `host` lives as

@@ -55,7 +55,8 @@ enum {
     ANYS_CAPABILITY_FOREIGN_STREAMS = 1 << 3, /* anys_stream_wrap of a stream made elsewhere */
     ANYS_CAPABILITY_NATIVE_EVENTS = 1 << 4,   /* anys_event_native and anys_event_import */
     ANYS_CAPABILITY_REGISTRATION = 1 << 5,    /* anys_memory_register */
-    ANYS_CAPABILITY_CAPTURE = 1 << 6          /* streams can be captured by the vendor's graphs */
+    ANYS_CAPABILITY_CAPTURE = 1 << 6,         /* streams can be captured by the vendor's graphs */
+    ANYS_CAPABILITY_HOLDS = 1 << 7            /* the host can hold a stream back while it queues */
 };
 
 /* One capability's name, such as "timing", or NULL for anything but a single known bit. */
