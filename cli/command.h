@@ -1,0 +1,29 @@
+/* What a subcommand is, and what they all share. Each has a file, and a place in main.c's table. */
+#ifndef ANYS_CLI_COMMAND_H
+#define ANYS_CLI_COMMAND_H
+
+#include <stdio.h>
+
+#define EXIT_USAGE 2
+
+typedef struct command {
+    const char *name;
+    const char *synopsis; /* what may follow the name */
+    const char *summary;
+    const char *options; /* lines for --help */
+    /* `arguments` are those after the name, and end with NULL. Returns the exit status. */
+    int (*run)(char **arguments);
+} command;
+
+extern const command info_command;
+
+void print_usage(FILE *out, const command *subject);
+
+/* Explains a mistake and returns EXIT_USAGE. `subject` is NULL if no subcommand was chosen. */
+__attribute__((format(printf, 2, 3))) int usage_error(const command *subject, const char *format,
+                                                      ...);
+
+/* anys_last_error() without the name of the call, which means nothing to the command's user. */
+const char *last_cause(void);
+
+#endif
