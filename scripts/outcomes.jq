@@ -1,0 +1,21 @@
+# Turns Meson's test log into one line for each case: "passed NAME", "failed NAME" or
+# "skipped NAME: REASON". A program that prints TAP has a case for each result; any other is one.
+
+def tap_cases:
+  (.stdout // "") | split("\n")[]
+  | capture("^(?<not>not )?ok\\b[ 0-9]*(- )?(?<name>[^#]*?) *(\\([0-9.]+s\\))? *(?<skip># *SKIP *(?<reason>.*))?$")
+  | if .not then ["failed", .name]
+    elif .skip then ["skipped", "\(.name): \(.reason)"]
+    else ["passed", .name] end;
+
+# A crash, a timeout or a sanitizer's report can fail a program whose cases all passed.
+def program_cases:
+  [tap_cases] as $cases
+  | $cases[],
+    if .result == "OK" then select($cases == []) | ["passed", "as a whole"]
+    elif .result == "SKIP" then
+      select($cases == []) | [$missing_rig, "did not run: \((.stdout // "") + (.stderr // "") | split("\n")[0])"]
+    else select($cases | all(.[0] != "failed")) | ["failed", "as a whole: \(.result)"] end;
+
+(.[] | .name as $program | program_cases | "\(.[0]) [\($build)] \($program): \(.[1])"),
+($left_out | split("\n")[] | "\($missing_rig) [\($build)] the tests of the plugin for \(.)")
