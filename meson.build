@@ -15,6 +15,9 @@ libc_parts = [dependency('threads'), dependency('dl')]
 # Threads, thread destructors and fork handlers outlive a dlclose.
 never_unload = ['-Wl,-z,nodelete']
 
+# A driver call takes 100 ns, so the PLT would show beside it.
+quick_calls = ['-fno-semantic-interposition', '-fno-plt']
+
 plugin_folder_name = 'anystream-1' # ANYS_BACKEND_ABI
 plugin_install_dir = get_option('libdir') / plugin_folder_name
 

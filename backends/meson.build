@@ -15,6 +15,7 @@ foreach name, recipe : plugin_recipes
   plugins += {name: shared_module('anystream-' + name, recipe['sources'],
     'common/hold.c', 'common/host.c', 'common/vendor.c',
     name_prefix: '',
+    c_args: quick_calls,
     include_directories: tree_include,
     dependencies: [libc_parts, recipe['dependencies']],
     gnu_symbol_visibility: 'hidden',

@@ -31,6 +31,7 @@ static void set_up() {
     cu(cuCtxGetCurrent(&gpu.context));
     for (int i = 0; i < Gpu::stream_count; i++) {
         must(anys_stream_create(gpu.device, nullptr, &gpu.streams[i]));
+        must(anys_stream_create(gpu.device, nullptr, &gpu.streams[Gpu::stream_count + i]));
         must(anys_stream_native(gpu.streams[i], &native));
         gpu.natives[i] = static_cast<CUstream>(native);
 #ifdef WITH_C10
@@ -119,11 +120,40 @@ static void events(const Table &table) {
     table.row("Elapsed time", elapsed, {{DRIVER, 1.3}, faster(TORCH, 5)});
     table.row("Create, record, release", on_fresh_events([](auto &) {}),
               {faster(DRIVER, 1.4), faster(TORCH, 4)});
+    table.row("Create, record, synchronize, release",
+              on_fresh_events([](auto &event) { event.synchronize(); }));
     table.row("Create, record, stream wait, release",
               on_fresh_events([](auto &event) { event.block(1); }),
               {faster(DRIVER, 1.4), faster(TORCH, 4)});
-    table.row("Create, record, synchronize, release",
-              on_fresh_events([](auto &event) { event.synchronize(); }));
+}
+
+// The cycle of events() where no other code has the streams' handles, and the least that the driver
+// can do where it has: a reused event, and asking whether each stream is being captured.
+static void joins(const Table &table) {
+    auto join = [](auto rival, int from) {
+        return mean_ns(calls, [&] {
+            EVENT(rival) event;
+            event.record(from);
+            event.block(from + 1);
+        });
+    };
+    auto unshared = race_all(rounds, [=](auto rival) {
+        return join(rival, std::is_same_v<decltype(rival), Ours> ? Gpu::stream_count : 0);
+    });
+    table.row("The same, on streams whose handles were never taken", unshared,
+              {faster(DRIVER, 1.4), faster(TORCH, 4)});
+    Driver::Event event;
+    CUstreamCaptureStatus state;
+    auto least = [&] {
+        return mean_ns(calls, [&] {
+            cu(cuStreamIsCapturing(gpu.natives[0], &state));
+            event.record(0);
+            cu(cuStreamIsCapturing(gpu.natives[1], &state));
+            event.block(1);
+        });
+    };
+    table.row("The driver's share: record, wait, two capture checks",
+              race(rounds, {nullptr, least}));
 }
 
 // Ours against the driver, for calls that c10 lacks.
@@ -347,6 +377,7 @@ int main() {
 
     Table table({"anystream", "driver", "c10"});
     events(table);
+    joins(table);
     streams(table);
     threads(table);
     work(table);

@@ -22,7 +22,8 @@ inline bool cu(CUresult result) {
 struct Gpu {
     static constexpr int stream_count = 8;
     anys_device *device;
-    anys_stream *streams[stream_count];
+    // The second half have never handed out their handles, so the library knows them uncaptured.
+    anys_stream *streams[2 * stream_count];
     anys_kernel *spin;
     CUcontext context;
     CUstream natives[stream_count];

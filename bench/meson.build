@@ -22,7 +22,7 @@ if 'cuda' in plugins
     c10 = declare_dependency(
       compile_args: ['-DWITH_C10', '-isystem', torch / 'include'],
       link_args: ['-L' + torch / 'lib', '-Wl,-rpath,' + torch / 'lib', '-Wl,--no-as-needed',
-                  '-lc10', '-lc10_cuda'],
+                  '-ltorch_cuda', '-ltorch_cpu', '-lc10', '-lc10_cuda'],
     )
   endif
   executable('cuda', 'cuda.cpp',

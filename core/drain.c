@@ -1,7 +1,6 @@
 #include "core/drain.h"
 
-#include "core/recording.h"
-#include "core/stream.h"
+#include "core/record.h"
 
 #include <stdlib.h>
 
@@ -26,7 +25,7 @@ static anys_status add_marker(anys_stream *stream, void *user) {
     }
     anys_status status = anys_stream_refuse_capturing(stream);
     if (status == ANYS_OK)
-        status = anys_recording_mark(stream, &list->items[list->count]);
+        status = anys_record_marker(stream, &list->items[list->count]);
     list->count += status == ANYS_OK;
     return status == ANYS_ERROR_CAPTURING && !list->refuse_capturing ? ANYS_OK : status;
 }

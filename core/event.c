@@ -1,6 +1,6 @@
 #include "core/event.h"
 
-#include "core/stream.h"
+#include "core/record.h"
 
 #include <stdlib.h>
 
@@ -24,10 +24,11 @@ anys_status anys_event_allocate(anys_device *device, uint32_t flags, anys_event 
     ANYS_TRY(check_flags(device, flags));
     if (atomic_load_explicit(&device->backend->status, memory_order_relaxed) != ANYS_OK)
         return anys_backend_admit(device->backend);
-    anys_event *created = malloc(sizeof *created);
+    anys_thread *self = anys_thread_self();
+    anys_event *created = self->spare_event ? self->spare_event : malloc(sizeof *created);
     if (!created)
         return ANYS_FAIL_NO_MEMORY();
-    anys_thread *self = anys_thread_self();
+    self->spare_event = NULL;
     if (self->next_event_id == self->end_event_id) {
         self->next_event_id = anys_ids_take(&anys_event_ids, ID_BLOCK);
         self->end_event_id = self->next_event_id + ID_BLOCK;
@@ -55,9 +56,15 @@ void anys_event_release(anys_event *event) {
     if (!event || event->id <= anys_event_ids.inherited || !anys_refs_drop(&event->refs))
         return;
     /* No need to retire it: whoever names a recording holds a reference to its event. */
-    anys_recording_release(
-        anys_word_recording(atomic_load_explicit(&event->word, memory_order_relaxed)));
-    free(event);
+    anys_recording *recording =
+        anys_word_recording(atomic_load_explicit(&event->word, memory_order_relaxed));
+    anys_thread *self = anys_thread_self();
+    if (recording)
+        anys_recording_release_on(self, recording);
+    if (self->hazards && !self->spare_event)
+        self->spare_event = event;
+    else
+        free(event);
 }
 
 uint64_t anys_event_id(const anys_event *event) {
@@ -84,6 +91,14 @@ static bool publish(anys_event *event, anys_thread *self, uintptr_t word, anys_r
     return true;
 }
 
+__attribute__((noinline)) static anys_status
+record_pinned(anys_event *event, anys_stream *stream, anys_thread *self, anys_recording **made) {
+    anys_status status =
+        anys_record_pinned(stream, anys_word_recording(anys_event_protect(event, self, 0)), made);
+    anys_hazards_clear(self->hazards, 0);
+    return status;
+}
+
 static anys_status record(anys_event *event, anys_stream *stream) {
     anys_thread *self = anys_thread_self();
     ANYS_TRY(anys_event_admit(event));
@@ -93,15 +108,12 @@ static anys_status record(anys_event *event, anys_stream *stream) {
                          anys_event_owner(event)->name, stream->device->name);
     ANYS_TRY(anys_thread_adopt(self));
     for (;;) {
-        anys_recording *pinned = NULL, *made;
+        anys_recording *made = NULL;
         uintptr_t word = atomic_load_explicit(&event->word, memory_order_relaxed);
-        if (word & ANYS_TAG_PINNED)
-            pinned = anys_word_recording(anys_event_protect(event, self, 0));
-        anys_status status = anys_recording_make(stream, self, event->flags, pinned, &made);
-        if (pinned)
-            anys_hazards_clear(self->hazards, 0);
-        if (status < 0 || publish(event, self, word, made))
-            return status;
+        ANYS_TRY(word & ANYS_TAG_PINNED ? record_pinned(event, stream, self, &made)
+                                        : anys_record(stream, self, event->flags, &made));
+        if (publish(event, self, word, made))
+            return ANYS_OK;
         anys_recording_release(made);
     }
 }

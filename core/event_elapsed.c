@@ -1,11 +1,28 @@
 /* The time between two events. */
 #include "core/event.h"
 
-static anys_status not_ready(void) {
-    return ANYS_FAIL(ANYS_ERROR_NOT_READY, "an event is still pending; synchronize it first");
+static anys_status measure(const anys_recording *start, const anys_recording *end,
+                           double *elapsed) {
+    anys_context *context = anys_recording_context(start);
+    return anys_context_check(context, context->vtable->event_elapsed(
+                                           context->native, start->native, end->native, elapsed));
 }
 
-/* One driver call serves as both queries and the measurement. */
+/* A driver's measurement is no query: it may lag, and may take a fault for pending work. */
+static anys_status query_and_measure(anys_recording *start, anys_recording *end,
+                                     const anys_thread *self, double *elapsed) {
+    anys_status first = anys_recording_poll(start, self);
+    anys_status last = first == ANYS_PENDING ? first : anys_recording_poll(end, self);
+    if (last == ANYS_PENDING)
+        return ANYS_FAIL(ANYS_ERROR_NOT_READY,
+                         "the %s event is still pending; synchronize it first",
+                         first == ANYS_PENDING ? "start" : "end");
+    ANYS_TRY(first < 0 ? anys_recording_poll(start, self) : last);
+    anys_status status = measure(start, end, elapsed);
+    return status == ANYS_PENDING ? ANYS_FAIL(ANYS_ERROR_NOT_READY, "an event was recorded again")
+                                  : status;
+}
+
 static anys_status between(anys_recording *start, anys_recording *end, const anys_thread *self,
                            double *milliseconds) {
     anys_recording *pair[] = {start, end};
@@ -15,19 +32,13 @@ static anys_status between(anys_recording *start, anys_recording *end, const any
             return anys_recording_outcome(pair[i], reached);
         ANYS_TRY(anys_context_admit(anys_recording_context(pair[i]), self));
     }
-    anys_context *context = anys_recording_context(start);
-    if (context != anys_recording_context(end))
+    if (anys_recording_context(start) != anys_recording_context(end))
         return ANYS_FAIL(ANYS_ERROR_DEVICE_MISMATCH, "the events were recorded in two contexts");
 
-    double elapsed;
+    double elapsed = 0;
     anys_status status =
-        context->vtable->event_elapsed(context->native, start->native, end->native, &elapsed);
-    ANYS_TRY(anys_context_check(context, status));
-    for (size_t i = 0; i < ANYS_COUNT(pair) && status == ANYS_OK; i++)
-        if (pair[i]->verdict)
-            ANYS_TRY(status = anys_verdict_status(pair[i]->verdict));
-    if (status == ANYS_PENDING)
-        return not_ready();
+        start->verdict || end->verdict ? ANYS_PENDING : measure(start, end, &elapsed);
+    ANYS_TRY(status == ANYS_PENDING ? query_and_measure(start, end, self, &elapsed) : status);
 
     /* Some devices stamp neighbouring records out of order. */
     bool in_order =

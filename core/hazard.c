@@ -33,8 +33,8 @@ static void drop_unnamed(anys_hazards *mine) {
             }
         }
     }
-    while (mine->retired_count > kept)
-        anys_recording_release(mine->retired[--mine->retired_count]);
+    for (anys_thread *self = anys_thread_self(); mine->retired_count > kept;)
+        anys_recording_release_on(self, mine->retired[--mine->retired_count]);
 }
 
 void anys_hazards_make_room(anys_hazards *hazards) {

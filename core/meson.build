@@ -18,6 +18,7 @@ core_sources = files(
   'plugin.c',
   'pool.c',
   'process.c',
+  'record.c',
   'recording.c',
   'roster.c',
   'scope.c',
@@ -39,9 +40,8 @@ library_settings = {
   'dependencies': libc_parts,
   'gnu_symbol_visibility': 'hidden',
 }
-# Calls between our own functions, and into libc, skip the PLT.
 parts = static_library('parts', core_sources, cpu_sources,
-  c_args: ['-fno-semantic-interposition', '-fno-plt'],
+  c_args: quick_calls,
   pic: true,
   kwargs: library_settings,
 )

@@ -5,7 +5,6 @@
 
 #include <stdlib.h>
 
-#define MAX_CACHED 64 /* above ANYS_MAX_RETIRED, so that re-recording stays within the cache */
 #define BATCH 32
 #define MAX_SPARE 4096
 
@@ -68,20 +67,18 @@ anys_status anys_pool_create(anys_pool *pool, anys_recording **recording) {
     return anys_context_check(context, status);
 }
 
-anys_status anys_pool_take(anys_pool *pool, anys_thread *self, anys_recording **recording) {
+anys_status anys_pool_refill(anys_pool *pool, anys_thread *self) {
     anys_pool_cache *cache = cache_for(pool, self);
+    anys_lock_acquire(&pool->lock);
+    for (; pool->spare && cache->count < BATCH; cache->count++, pool->spare_count--)
+        push(&cache->first, pop(&pool->spare));
+    anys_lock_release(&pool->lock);
     if (!cache->count) {
-        anys_lock_acquire(&pool->lock);
-        for (; pool->spare && cache->count < BATCH; cache->count++, pool->spare_count--)
-            push(&cache->first, pop(&pool->spare));
-        anys_lock_release(&pool->lock);
-        if (!cache->count)
-            return anys_pool_create(pool, recording);
+        anys_recording *created;
+        ANYS_TRY(anys_pool_create(pool, &created));
+        push(&cache->first, created);
+        cache->count++;
     }
-    cache->count--;
-    *recording = pop(&cache->first);
-    anys_refs_start(&(*recording)->refs, 1);
-    (*recording)->verdict = NULL;
     return ANYS_OK;
 }
 
@@ -92,7 +89,7 @@ void anys_pool_give(anys_recording *recording) {
     anys_pool_cache passing = {.pool = pool};
     anys_pool_cache *cache = self->hazards ? cache_for(pool, self) : &passing;
     push(&cache->first, recording);
-    if ((++cache->count > MAX_CACHED || cache == &passing) &&
+    if ((++cache->count > ANYS_MAX_CACHED || cache == &passing) &&
         spill(cache, (uint32_t)anys_min(cache->count, BATCH)))
         anys_context_tidy_soon(pool->context);
 }
@@ -127,6 +124,8 @@ void anys_pool_trim(anys_pool *pool) {
 
 /* Starts no clean-up: a thread's end is no call, so it must not touch a synchronized device. */
 void anys_pool_caches_flush(anys_thread *self) {
-    for (size_t i = 0; i < ANYS_POOL_CACHES; i++)
+    for (size_t i = 0; i < ANYS_POOL_CACHES; i++) {
         spill(&self->caches[i], self->caches[i].count);
+        self->caches[i].pool = NULL;
+    }
 }

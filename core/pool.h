@@ -5,6 +5,9 @@
 #include "core/thread.h"
 #include "support/lock.h"
 
+/* Above ANYS_MAX_RETIRED, so that re-recording stays within the cache. */
+#define ANYS_MAX_CACHED 64
+
 typedef struct anys_pool {
     anys_context *context;
     uint32_t flags;       /* of its native events */
@@ -20,11 +23,11 @@ void anys_pool_init(anys_pool *pool, anys_context *context, uint32_t flags);
 /* A recording whose native event has never been recorded. */
 anys_status anys_pool_create(anys_pool *pool, anys_recording **recording);
 
-/* Any recording, perhaps still pending from its last use. The thread must be adopted. */
-anys_status anys_pool_take(anys_pool *pool, anys_thread *self, anys_recording **recording);
+/* The slow halves of anys_recording_take and anys_recording_release. */
+anys_status anys_pool_refill(anys_pool *pool, anys_thread *self);
+void anys_pool_give(anys_recording *recording);
 
 /* Neither blocks nor calls the driver. */
-void anys_pool_give(anys_recording *recording);
 void anys_pool_doom(anys_recording *recording);
 
 /* Destroys the surplus. For library threads. */

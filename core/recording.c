@@ -1,7 +1,5 @@
 #include "core/recording.h"
 
-#include "core/stream.h"
-
 #include <stdlib.h>
 
 anys_recording *anys_recording_allocate(anys_pool *pool, uint16_t kind) {
@@ -41,88 +39,6 @@ void anys_recording_release(anys_recording *recording) {
             free(recording);
         recording = owner;
     }
-}
-
-static anys_status record_native(const anys_stream *stream, anys_recording *recording) {
-    anys_context *context = stream->context;
-    atomic_store_explicit(&recording->reached, ANYS_PENDING, memory_order_relaxed);
-    recording->stream_id = 0;
-    return anys_context_check(
-        context, context->vtable->event_record(context->native, recording->native,
-                                               recording->pool->flags, stream->native));
-}
-
-anys_status anys_recording_mark(anys_stream *stream, anys_recording **marker) {
-    anys_thread *self = anys_thread_self();
-    anys_recording *recording;
-    ANYS_TRY(anys_thread_adopt(self));
-    ANYS_TRY(anys_pool_take(&stream->context->pools[0], self, &recording));
-    anys_status status = record_native(stream, recording);
-    /* Another thread may just have begun a capture, which a query of the marker would ruin. */
-    if (status == ANYS_OK)
-        status = anys_stream_refuse_capturing(stream);
-    if (status < 0)
-        anys_recording_release(recording);
-    else
-        *marker = recording;
-    return status;
-}
-
-static anys_status record(anys_stream *stream, anys_recording *recording) {
-    bool capturing;
-    ANYS_TRY(anys_stream_capturing(stream, &capturing));
-    /* Before the record, so that the verdict covers no call queued behind it. */
-    recording->verdict = capturing ? NULL : anys_stream_verdict(stream);
-    anys_stream_touch(stream);
-    ANYS_TRY(record_native(stream, recording));
-    if (capturing)
-        atomic_store_explicit(&recording->reached, ANYS_ERROR_CAPTURING, memory_order_relaxed);
-    recording->stream_id = stream->id;
-    if (recording->pool->flags & ANYS_EVENT_TIMING)
-        recording->position =
-            atomic_fetch_add_explicit(&stream->timing_records, 1, memory_order_relaxed);
-    return ANYS_OK;
-}
-
-static anys_status make_pinned(anys_stream *stream, anys_recording *pinned, anys_recording **made) {
-    if (anys_recording_context(pinned) != stream->context) {
-        ANYS_TRY(anys_context_admit(anys_recording_context(pinned), anys_thread_self()));
-        return ANYS_FAIL(ANYS_ERROR_DEVICE_MISMATCH,
-                         "the event is pinned to another context than the stream's");
-    }
-    anys_recording *recording = anys_recording_pin(pinned);
-    if (!recording)
-        return ANYS_FAIL_NO_MEMORY();
-    anys_status status = record(stream, recording);
-    if (status == ANYS_ERROR_DEVICE_FAULT) {
-        atomic_store(&recording->reached, ANYS_ERROR_DEVICE_FAULT);
-    } else if (status < 0) {
-        anys_recording_release(recording);
-        return status;
-    }
-    *made = recording;
-    return ANYS_OK;
-}
-
-anys_status anys_recording_make(anys_stream *stream, anys_thread *self, uint32_t flags,
-                                anys_recording *pinned, anys_recording **made) {
-    if (pinned)
-        return make_pinned(stream, pinned, made);
-    anys_context *context = stream->context;
-    anys_recording *recording = NULL;
-    anys_status status =
-        anys_pool_take(&context->pools[flags & ANYS_EVENT_TIMING], self, &recording);
-    if (status == ANYS_OK)
-        status = record(stream, recording);
-    if (status == ANYS_OK) {
-        *made = recording;
-        return ANYS_OK;
-    }
-    anys_recording_release(recording);
-    if (status != ANYS_ERROR_DEVICE_FAULT)
-        return status;
-    *made = anys_recording_retain(context->faulted);
-    return ANYS_OK;
 }
 
 anys_status anys_recording_outcome(anys_recording *recording, anys_status reached) {

@@ -46,15 +46,37 @@ static inline anys_recording *anys_recording_retain(anys_recording *recording) {
     return recording;
 }
 
+/* A spare recording, perhaps still pending from its last use. The thread must be adopted. */
+static inline anys_status anys_recording_take(anys_pool *pool, anys_thread *self,
+                                              anys_recording **taken) {
+    anys_pool_cache *cache = &self->caches[pool->cache_index];
+    if (cache->pool != pool || !cache->count)
+        ANYS_TRY(anys_pool_refill(pool, self));
+    anys_recording *recording = cache->first;
+    cache->first = recording->next;
+    cache->count--;
+    anys_refs_start(&recording->refs, 1);
+    recording->verdict = NULL;
+    *taken = recording;
+    return ANYS_OK;
+}
+
+/* Accepts NULL. Neither blocks nor calls the driver. */
 void anys_recording_release(anys_recording *recording);
 
-/* Records on an admitted stream. `pinned`, unless NULL, supplies the native event. */
-anys_status anys_recording_make(anys_stream *stream, anys_thread *self, uint32_t flags,
-                                anys_recording *pinned, anys_recording **made);
-
-/* A recording of the native stream alone, with no verdict, for a caller that may only have borrowed
- * the stream. ANYS_ERROR_CAPTURING if a capture has swallowed it. */
-anys_status anys_recording_mark(anys_stream *stream, anys_recording **marker);
+/* The same, with the usual case inline. */
+static inline void anys_recording_release_on(anys_thread *self, anys_recording *recording) {
+    anys_pool_cache *cache = &self->caches[recording->pool->cache_index];
+    if (atomic_load_explicit(&recording->refs, memory_order_acquire) != 1 || recording->verdict ||
+        atomic_load_explicit(&recording->kind, memory_order_relaxed) != ANYS_RECORDING_POOLED ||
+        cache->pool != recording->pool || cache->count == ANYS_MAX_CACHED) {
+        anys_recording_release(recording);
+        return;
+    }
+    recording->next = cache->first;
+    cache->first = recording;
+    cache->count++;
+}
 
 /* Caches that the device has reached it, unless someone else can record it again. */
 static inline void anys_recording_set_reached(anys_recording *recording) {

@@ -85,6 +85,7 @@ bool anys_roster_knows(anys_roster *roster, anys_stream_key key) {
 anys_status anys_roster_expose(anys_roster *roster, anys_stream *stream) {
     anys_lock_acquire(&roster->lock);
     bool listed = tsearch(&stream->key, &roster->by_handle, by_key);
+    atomic_store(&stream->capturable, true);
     atomic_store(&stream->exposed, listed);
     anys_lock_release(&roster->lock);
     return listed ? ANYS_OK : ANYS_FAIL_NO_MEMORY();

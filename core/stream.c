@@ -115,6 +115,7 @@ static anys_status borrow_native(anys_context *home, anys_stream_key key, anys_s
     stream->key = key;
     stream->priority = clamp(wrapped.priority, INT32_MIN, INT32_MAX);
     atomic_store(&stream->exposed, true);
+    atomic_store(&stream->capturable, true);
     *borrowed = stream;
     return ANYS_OK;
 }

@@ -20,8 +20,9 @@ struct anys_stream {
     anys_device *device;
     uint64_t id;
     anys_stream_key key;
-    atomic_bool touched; /* we may have queued work since it was last found idle */
-    atomic_bool exposed; /* other code knows the handle */
+    atomic_bool touched;    /* we may have queued work since it was last found idle */
+    atomic_bool exposed;    /* other code knows the handle */
+    atomic_bool capturable; /* it is exposed, or has waited for what may be in a capture */
     anys_stream_kind kind;
     int32_t priority;
     anys_refs refs;
@@ -66,7 +67,8 @@ static inline void anys_stream_touch(anys_stream *stream) {
 static inline anys_status anys_stream_capturing(const anys_stream *stream, bool *capturing) {
     anys_context *context = stream->context;
     *capturing = false;
-    if (!context->vtable->stream_capturing)
+    if (!atomic_load_explicit(&stream->capturable, memory_order_relaxed) ||
+        !context->vtable->stream_capturing)
         return ANYS_OK;
     return anys_context_check(
         context, context->vtable->stream_capturing(context->native, stream->native, capturing));

@@ -1,6 +1,5 @@
 /* Querying a stream, and waiting for it on the host. */
-#include "core/recording.h"
-#include "core/stream.h"
+#include "core/record.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -38,7 +37,7 @@ typedef struct stream_end {
 static anys_status find_end(anys_stream *stream, stream_end *end) {
     end->verdict = anys_stream_verdict(stream);
     anys_status status = anys_stream_native_query(stream);
-    return status == ANYS_PENDING ? anys_recording_mark(stream, &end->marker) : status;
+    return status == ANYS_PENDING ? anys_record_marker(stream, &end->marker) : status;
 }
 
 /* find_end on a helper thread, which may stay stuck in the driver after the caller has left. */

@@ -1,6 +1,6 @@
 /* Making a stream wait for an event, or for another stream. */
 #include "core/event.h"
-#include "core/stream.h"
+#include "core/record.h"
 
 static anys_status queue_wait(anys_stream *stream, const anys_recording *recording) {
     anys_context *context = stream->context;
@@ -18,8 +18,9 @@ static anys_status inherit_outcome(anys_stream *stream, anys_recording *recordin
 }
 
 /* For a wait that cannot be queued: it is no loss if the recording is over. */
-static anys_status wait_if_over(anys_stream *stream, anys_recording *recording,
-                                const anys_thread *self, bool capturing) {
+__attribute__((noinline)) static anys_status wait_if_over(anys_stream *stream,
+                                                          anys_recording *recording,
+                                                          const anys_thread *self, bool capturing) {
     anys_status status = anys_recording_poll(recording, self);
     if (status == ANYS_PENDING && capturing)
         return ANYS_FAIL(ANYS_ERROR_CAPTURING, "the stream is being captured into a graph, and the "
@@ -33,8 +34,8 @@ static anys_status wait_if_over(anys_stream *stream, anys_recording *recording,
     return is_outcome ? inherit_outcome(stream, recording) : status;
 }
 
-static anys_status wait_for(anys_stream *stream, anys_recording *recording,
-                            const anys_thread *self) {
+__attribute__((always_inline)) static inline anys_status
+wait_for(anys_stream *stream, anys_recording *recording, const anys_thread *self) {
     anys_context *source = anys_recording_context(recording);
     anys_status reached = atomic_load_explicit(&recording->reached, memory_order_acquire);
     if (reached == ANYS_OK)
@@ -48,6 +49,9 @@ static anys_status wait_for(anys_stream *stream, anys_recording *recording,
     bool faulted = atomic_load_explicit(&source->fault, memory_order_relaxed);
     if (source->backend != stream->context->backend || outside_capture || faulted)
         return wait_if_over(stream, recording, self, capturing);
+    /* The wait draws this stream into the event's capture. */
+    if (reached == ANYS_ERROR_CAPTURING || !recording->stream_id)
+        atomic_store_explicit(&stream->capturable, true, memory_order_relaxed);
     ANYS_TRY(queue_wait(stream, recording));
     return recording->verdict ? inherit_outcome(stream, recording) : ANYS_OK;
 }
@@ -79,9 +83,9 @@ static anys_status wait_stream(anys_stream *stream, anys_stream *other) {
         return ANYS_OK;
     ANYS_TRY(anys_thread_adopt(self));
     anys_recording *marker;
-    ANYS_TRY(anys_recording_make(other, self, 0, NULL, &marker));
+    ANYS_TRY(anys_record(other, self, 0, &marker));
     anys_status status = wait_for(stream, marker, self);
-    anys_recording_release(marker);
+    anys_recording_release_on(self, marker);
     return status;
 }
 

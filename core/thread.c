@@ -6,6 +6,7 @@
 #include "core/scope.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 
 _Thread_local anys_thread anys_thread_state;
 
@@ -20,6 +21,8 @@ static void end_thread(void *state) {
         anys_hazards_give_up(self->hazards);
     self->hazards = NULL;
     anys_pool_caches_flush(self);
+    free(self->spare_event);
+    self->spare_event = NULL;
 }
 
 static void create_end_key(void) {

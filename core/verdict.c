@@ -70,13 +70,11 @@ static void finish(anys_verdict *verdict, uint64_t finished) {
 
 static void follow(anys_verdict *owner, input *in, anys_verdict *source) {
     in->owner = owner;
-    if (source) {
-        in->next = atomic_load(&source->followers);
-        while (in->next != &settled)
-            if (atomic_compare_exchange_weak(&source->followers, &in->next, in))
-                return;
-        deliver(source, in);
-    }
+    in->next = atomic_load(&source->followers);
+    while (in->next != &settled)
+        if (atomic_compare_exchange_weak(&source->followers, &in->next, in))
+            return;
+    deliver(source, in);
     finish(owner, 1);
 }
 

@@ -129,5 +129,5 @@ anys_status anys_cpu_launch(void *context, void *stream, void *kernel, const any
     anys_status status = anys_cpu_queue_add(stream, &(anys_host_call){run, {{.pointer = queued}}});
     if (status < 0)
         free(queued);
-    return status;
+    return status; /* NOLINT(clang-analyzer-unix.Malloc): the queued call owns it */
 }

@@ -96,7 +96,9 @@ static anys_status initialise(const anys_vendor_library *library) {
 anys_status cuda_open(anys_backend_driver_info *info) {
 #define REQUIRE(name, suffix) {#name suffix, &driver.name, true},
     static const anys_vendor_symbol symbols[] = {
-        CUDA_SYMBOLS(REQUIRE){"cuFuncGetParamInfo", &driver.cuFuncGetParamInfo, false}};
+        CUDA_SYMBOLS(REQUIRE){"cuFuncGetParamInfo", &driver.cuFuncGetParamInfo, false},
+        {"cuEventElapsedTime_v2", &driver.quick_elapsed_time, false},
+    };
 #undef REQUIRE
     static const char *const candidates[] = {"libcuda.so.1", NULL};
     anys_vendor_library library;
@@ -107,6 +109,9 @@ anys_status cuda_open(anys_backend_driver_info *info) {
         ANYS_TRY(initialise(&library));
     if (missing)
         return anys_vendor_too_old(&library, missing);
+
+    if (driver.quick_elapsed_time)
+        driver.cuEventElapsedTime = driver.quick_elapsed_time;
 
     int version, count;
     ANYS_TRY(CU(cuDriverGetVersion, &version));
