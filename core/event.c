@@ -55,7 +55,7 @@ anys_event *anys_event_retain(anys_event *event) {
 void anys_event_release(anys_event *event) {
     if (!event || event->id <= anys_event_ids.inherited || !anys_refs_drop(&event->refs))
         return;
-    /* No need to retire it: whoever names a recording holds a reference to its event. */
+    /* No need to retire it: whoever uses a named recording holds a reference to its event. */
     anys_recording *recording =
         anys_word_recording(atomic_load_explicit(&event->word, memory_order_relaxed));
     anys_thread *self = anys_thread_self();
@@ -82,6 +82,8 @@ uint32_t anys_event_flags(const anys_event *event) {
 /* Fails if the event was pinned meanwhile, so that its native event has missed this record. */
 static bool publish(anys_event *event, anys_thread *self, uintptr_t word, anys_recording *made) {
     uintptr_t pinned = word & ANYS_TAG_PINNED;
+    /* A wait or query often follows. The exchange below is the fence that naming it would need. */
+    atomic_store_explicit(&self->hazards->slots[0], made, memory_order_release);
     while (!atomic_compare_exchange_weak(&event->word, &word,
                                          (uintptr_t)made | ANYS_TAG_RECORDED | pinned))
         if ((word & ANYS_TAG_PINNED) != pinned)
@@ -89,14 +91,6 @@ static bool publish(anys_event *event, anys_thread *self, uintptr_t word, anys_r
     if (anys_word_recording(word))
         anys_hazards_retire(self->hazards, anys_word_recording(word));
     return true;
-}
-
-__attribute__((noinline)) static anys_status
-record_pinned(anys_event *event, anys_stream *stream, anys_thread *self, anys_recording **made) {
-    anys_status status =
-        anys_record_pinned(stream, anys_word_recording(anys_event_protect(event, self, 0)), made);
-    anys_hazards_clear(self->hazards, 0);
-    return status;
 }
 
 static anys_status record(anys_event *event, anys_stream *stream) {
@@ -107,11 +101,14 @@ static anys_status record(anys_event *event, anys_stream *stream) {
         return ANYS_FAIL(ANYS_ERROR_DEVICE_MISMATCH, "the event is of %s, but the stream of %s",
                          anys_event_owner(event)->name, stream->device->name);
     ANYS_TRY(anys_thread_adopt(self));
+    ANYS_TRY(anys_hazards_reserve(self->hazards));
     for (;;) {
         anys_recording *made = NULL;
         uintptr_t word = atomic_load_explicit(&event->word, memory_order_relaxed);
-        ANYS_TRY(word & ANYS_TAG_PINNED ? record_pinned(event, stream, self, &made)
-                                        : anys_record(stream, self, event->flags, &made));
+        ANYS_TRY(word & ANYS_TAG_PINNED
+                     ? anys_record_pinned(
+                           stream, anys_word_recording(anys_event_protect(event, self, 0)), &made)
+                     : anys_record(stream, self, event->flags, &made));
         if (publish(event, self, word, made))
             return ANYS_OK;
         anys_recording_release(made);
@@ -132,7 +129,6 @@ __attribute__((noinline)) static anys_status query(anys_event *event) {
         word & ANYS_TAG_COMPLETE ? ANYS_OK : anys_recording_poll(anys_word_recording(word), self);
     if (status == ANYS_OK)
         anys_event_set_complete(event, word);
-    anys_hazards_clear(self->hazards, 0);
     return status;
 }
 
@@ -145,17 +141,12 @@ __attribute__((noinline)) static anys_status synchronize(anys_event *event, uint
     ANYS_TRY(anys_event_admit(event));
     ANYS_TRY(anys_thread_adopt(self));
     uintptr_t word = anys_event_protect(event, self, 0);
-    /* A reference, since a slot that is held for long would fill the recorders' retired lists. */
-    anys_recording *recording =
-        word & ANYS_TAG_COMPLETE ? NULL : anys_recording_retain(anys_word_recording(word));
-    anys_hazards_clear(self->hazards, 0);
-    if (!recording)
+    if (word & ANYS_TAG_COMPLETE)
         return ANYS_OK;
     anys_wait wait = {timeout_ns, .sleep_at_once = event->flags & ANYS_EVENT_BLOCKING};
-    anys_status status = anys_recording_wait(recording, self, wait);
+    anys_status status = anys_recording_wait(anys_word_recording(word), self, wait);
     if (status == ANYS_OK)
         anys_event_set_complete(event, word);
-    anys_recording_release(recording);
     return status;
 }
 

@@ -42,16 +42,15 @@ static inline bool anys_event_known_complete(const anys_event *event) {
            event->id > anys_event_ids.inherited;
 }
 
-/* Reads the word, and keeps its recording alive until the slot is cleared. The thread must be
- * adopted. */
+/* Reads the word, and keeps its recording alive while the event lives and the slot is not used
+ * again. The thread must be adopted. */
 static inline uintptr_t anys_event_protect(anys_event *event, const anys_thread *self, int slot) {
-    uintptr_t word = atomic_load_explicit(&event->word, memory_order_relaxed);
-    for (anys_recording *named = NULL;;) {
-        named = anys_word_recording(word);
-        atomic_store(&self->hazards->slots[slot], named);
-        word = atomic_load(&event->word);
-        if (anys_word_recording(word) == named)
+    _Atomic(anys_recording *) *name = &self->hazards->slots[slot];
+    for (;;) {
+        uintptr_t word = atomic_load(&event->word);
+        if (anys_word_recording(word) == atomic_load_explicit(name, memory_order_relaxed))
             return word;
+        atomic_store(name, anys_word_recording(word));
     }
 }
 

@@ -62,15 +62,12 @@ static anys_status elapsed_time(anys_event *start, anys_event *end, double *mill
     anys_thread *self = anys_thread_self();
     ANYS_TRY(anys_thread_adopt(self));
 
-    anys_recording *first = anys_word_recording(anys_event_protect(start, self, 0));
-    anys_recording *last = anys_word_recording(anys_event_protect(end, self, 1));
-    anys_status status = first && last
-                             ? between(first, last, self, milliseconds)
-                             : ANYS_FAIL(ANYS_ERROR_NOT_RECORDED, "the %s event was never recorded",
-                                         first ? "end" : "start");
-    anys_hazards_clear(self->hazards, 0);
-    anys_hazards_clear(self->hazards, 1);
-    return status;
+    anys_recording *first = anys_word_recording(anys_event_protect(start, self, 1));
+    anys_recording *last = anys_word_recording(anys_event_protect(end, self, 0));
+    if (!first || !last)
+        return ANYS_FAIL(ANYS_ERROR_NOT_RECORDED, "the %s event was never recorded",
+                         first ? "end" : "start");
+    return between(first, last, self, milliseconds);
 }
 
 anys_status anys_event_elapsed_time(anys_event *start, anys_event *end, double *milliseconds) {

@@ -59,12 +59,12 @@ static anys_status export_event(anys_event *event, void **native) {
     ANYS_REQUIRE(native);
     ANYS_TRY(anys_device_require(anys_event_owner(event), ANYS_CAPABILITY_NATIVE_EVENTS));
     ANYS_TRY(anys_thread_adopt(self));
+    ANYS_TRY(anys_hazards_reserve(self->hazards));
     void *handle = NULL;
     anys_status status;
     do
         status = try_export(event, anys_event_protect(event, self, 0), self, &handle);
     while (status == ANYS_PENDING);
-    anys_hazards_clear(self->hazards, 0);
     if (status == ANYS_OK)
         *native = handle;
     return status;

@@ -21,11 +21,11 @@ anys_hazards *anys_hazards_claim(void) {
 }
 
 static void drop_unnamed(anys_hazards *mine) {
-    uint32_t kept = 0;
+    size_t kept = 0;
     for (anys_hazards *other = atomic_load(&everyone); other; other = other->next) {
         for (int slot = 0; slot < ANYS_HAZARD_SLOTS; slot++) {
             anys_recording *named = atomic_load(&other->slots[slot]);
-            for (uint32_t i = kept; named && i < mine->retired_count; i++) {
+            for (size_t i = kept; named && i < mine->retired_count; i++) {
                 if (mine->retired[i] == named) {
                     mine->retired[i] = mine->retired[kept];
                     mine->retired[kept++] = named;
@@ -37,16 +37,22 @@ static void drop_unnamed(anys_hazards *mine) {
         anys_recording_release_on(self, mine->retired[--mine->retired_count]);
 }
 
-void anys_hazards_make_room(anys_hazards *hazards) {
+anys_status anys_hazards_make_room(anys_hazards *hazards) {
     drop_unnamed(hazards);
-    /* Only if every one is inside a different thread's driver call at this moment. */
-    for (uint64_t start = 0; hazards->retired_count == ANYS_MAX_RETIRED; drop_unnamed(hazards)) {
-        start = start ? start : anys_now();
-        anys_back_off(start);
-    }
+    if (2 * hazards->retired_count < hazards->retired_room)
+        return ANYS_OK;
+    size_t room = hazards->retired_room + ANYS_MAX_CACHED / 2;
+    anys_recording **retired = reallocarray(hazards->retired, room, sizeof(anys_recording *));
+    if (!retired)
+        return ANYS_FAIL_NO_MEMORY();
+    hazards->retired = retired;
+    hazards->retired_room = room;
+    return ANYS_OK;
 }
 
 void anys_hazards_give_up(anys_hazards *hazards) {
+    for (int slot = 0; slot < ANYS_HAZARD_SLOTS; slot++)
+        atomic_store(&hazards->slots[slot], NULL);
     drop_unnamed(hazards);
     atomic_store(&hazards->claimed, false);
 }

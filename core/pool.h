@@ -5,7 +5,7 @@
 #include "core/thread.h"
 #include "support/lock.h"
 
-/* Above ANYS_MAX_RETIRED, so that re-recording stays within the cache. */
+/* Twice what a thread retires at a time, so that re-recording stays within the cache. */
 #define ANYS_MAX_CACHED 64
 
 typedef struct anys_pool {

@@ -64,10 +64,7 @@ static anys_status wait_event(anys_stream *stream, anys_event *event) {
     ANYS_TRY(anys_event_admit(event));
     ANYS_TRY(anys_thread_adopt(self));
     uintptr_t word = anys_event_protect(event, self, 0);
-    anys_status status =
-        word & ANYS_TAG_COMPLETE ? ANYS_OK : wait_for(stream, anys_word_recording(word), self);
-    anys_hazards_clear(self->hazards, 0);
-    return status;
+    return word & ANYS_TAG_COMPLETE ? ANYS_OK : wait_for(stream, anys_word_recording(word), self);
 }
 
 anys_status anys_stream_wait_event(anys_stream *stream, anys_event *event) {

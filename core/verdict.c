@@ -19,11 +19,13 @@ typedef struct input {
 } input;
 
 struct anys_verdict {
-    anys_refs refs; /* one is its own, until it is settled */
+    input earlier, own;
+    /* Every call changes this. In the middle, it shares no cache line with a neighbour on the heap.
+     */
     _Atomic uint64_t unfinished;
+    anys_refs refs;             /* one is its own, until it is settled */
     _Atomic(input *) followers; /* &settled once it is */
     anys_verdict *next_ready;
-    input earlier, own;
     anys_calling calling;
     char label[];
 };

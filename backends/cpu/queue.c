@@ -8,8 +8,9 @@
 #include <stdlib.h>
 #include <sys/queue.h>
 
-#define CHUNK_CALLS 31 /* keeps a chunk within malloc's per-thread caches */
+#define CHUNK_CALLS 63
 #define LINGER_NS (20 * ANYS_MICROSECOND)
+#define GLANCE_NS (2 * ANYS_MICROSECOND)
 #define NOBODY UINT64_MAX
 
 typedef struct chunk {
@@ -17,17 +18,22 @@ typedef struct chunk {
     struct chunk *next;
 } chunk;
 
-/* Adders and the runner keep to their own cache lines. */
+/* Processors fetch cache lines in pairs. */
+#define APART (2 * ANYS_CACHE_LINE)
+
+/* Adders and the runner keep to their own cache lines. A runner that watched `added` would take
+ * that line from the adder at every call, so it only glances at it, and watches `wanted`. */
 struct anys_cpu_queue {
-    _Alignas(ANYS_CACHE_LINE) anys_lock lock;
+    _Alignas(APART) anys_lock lock;
     bool running; /* it has a thread, is about to, or waits for another queue */
     uint32_t tail_used;
     chunk *tail;
     anys_refs refs;
+    _Atomic uint64_t added;
 
-    _Alignas(ANYS_CACHE_LINE) _Atomic uint64_t added;
+    _Alignas(APART) _Atomic uint64_t wanted; /* a position that someone has marked or asked about */
 
-    _Alignas(ANYS_CACHE_LINE) _Atomic uint64_t completed;
+    _Alignas(APART) _Atomic uint64_t completed;
     _Atomic uint64_t wake_at; /* the earliest position that someone sleeps for */
 
     _Alignas(ANYS_CACHE_LINE) anys_job job;
@@ -75,14 +81,23 @@ static uint64_t end_of(const anys_cpu_queue *queue) {
     return atomic_load_explicit(&queue->added, memory_order_acquire);
 }
 
-bool anys_cpu_queue_idle(const anys_cpu_queue *queue) {
-    return has_reached(queue, end_of(queue));
+/* The end, which the runner should now hurry to. */
+static uint64_t want_end(anys_cpu_queue *queue) {
+    uint64_t end = end_of(queue);
+    if (atomic_load_explicit(&queue->wanted, memory_order_relaxed) != end)
+        atomic_store_explicit(&queue->wanted, end, memory_order_release);
+    return end;
+}
+
+bool anys_cpu_queue_idle(anys_cpu_queue *queue) {
+    return has_reached(queue, want_end(queue));
 }
 
 /* Called locked. The call's place is `queue->tail->calls[queue->tail_used - 1]`. */
 static anys_status append(anys_cpu_queue *queue, const anys_host_call *call) {
     if (queue->tail_used == CHUNK_CALLS) {
-        chunk *fresh = malloc(sizeof *fresh);
+        /* Clearing it fetches all its cache lines at once, and not one at every other call. */
+        chunk *fresh = calloc(1, sizeof *fresh);
         if (!fresh)
             return ANYS_HOST_NO_MEMORY();
         *(queue->tail ? &queue->tail->next : &queue->head) = fresh;
@@ -174,23 +189,28 @@ void anys_cpu_queue_open(anys_cpu_queue *hold) {
     wake(hold);
 }
 
-/* Work tends to come in bursts, so the thread stays a moment unless another job needs it. False
- * once the queue has given it up. */
-static bool await_work(anys_cpu_queue *queue, uint64_t completed) {
-    uint64_t start = anys_now();
-    for (uint64_t waited = 0; waited < LINGER_NS && !anys_host->jobs_waiting();
+/* Returns the position to run to, which is `completed` once the queue has given up its thread. Work
+ * tends to come in bursts, so the thread stays a moment unless another job needs it. */
+static uint64_t await_work(anys_cpu_queue *queue, uint64_t completed) {
+    uint64_t start = anys_now(), end;
+    for (uint64_t waited = 0, glanced = 0; waited < LINGER_NS && !anys_host->jobs_waiting();
          waited = anys_now() - start) {
+        end = atomic_load_explicit(&queue->wanted, memory_order_acquire);
+        if (end <= completed && waited - glanced >= GLANCE_NS) {
+            end = end_of(queue);
+            glanced = waited;
+        }
+        if (end > completed)
+            return end;
         anys_spin(waited);
-        if (end_of(queue) != completed)
-            return true;
     }
     anys_lock_acquire(&queue->lock);
-    bool more = end_of(queue) != completed;
-    queue->running = more;
+    end = end_of(queue);
+    queue->running = end > completed;
     anys_lock_release(&queue->lock);
-    if (!more)
+    if (end == completed)
         anys_cpu_queue_release(queue);
-    return more;
+    return end;
 }
 
 static const anys_host_call *next_call(anys_cpu_queue *queue) {
@@ -206,8 +226,9 @@ static const anys_host_call *next_call(anys_cpu_queue *queue) {
 static void run(anys_job *job) {
     anys_cpu_queue *queue = ANYS_OWNER(job, anys_cpu_queue, job);
     uint64_t completed = atomic_load(&queue->completed);
-    while (end_of(queue) != completed || await_work(queue, completed)) {
-        for (uint64_t end = end_of(queue); completed != end;) {
+    uint64_t end = end_of(queue);
+    do {
+        while (completed != end) {
             const anys_host_call *call = next_call(queue);
             if (call->run == end_wait &&
                 suspend(queue, call->words[0].pointer, call->words[1].number))
@@ -218,7 +239,8 @@ static void run(anys_job *job) {
             if (completed >= atomic_load(&queue->wake_at))
                 wake(queue);
         }
-    }
+        end = await_work(queue, completed);
+    } while (end != completed);
 }
 
 static uint64_t stamp_of_now(void) {
@@ -250,11 +272,11 @@ static anys_status request_stamp(anys_cpu_mark *mark, anys_cpu_queue *queue) {
     anys_status status = ANYS_OK;
     anys_host_call call = {stamp, {{.pointer = queue}, {.pointer = mark}}};
     anys_lock_acquire(&queue->lock);
-    if (anys_cpu_queue_idle(queue))
+    if (has_reached(queue, end_of(queue)))
         mark->stamp = stamp_of_now();
     else if ((status = append(queue, &call)) == ANYS_OK)
         mark->stamper = &queue->tail->calls[queue->tail_used - 1];
-    mark->position = status == ANYS_OK ? end_of(queue) : 0;
+    mark->position = status == ANYS_OK ? want_end(queue) : 0;
     anys_lock_release(&queue->lock);
     return status;
 }
@@ -269,7 +291,7 @@ anys_status anys_cpu_mark_set(anys_cpu_mark *mark, anys_cpu_queue *queue, bool s
     }
     if (stamped)
         return request_stamp(mark, queue);
-    mark->position = end_of(queue);
+    mark->position = want_end(queue);
     return ANYS_OK;
 }
 

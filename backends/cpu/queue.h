@@ -19,7 +19,7 @@ typedef struct anys_cpu_mark {
 
 anys_cpu_queue *anys_cpu_queue_create(void);
 void anys_cpu_queue_release(anys_cpu_queue *queue);
-bool anys_cpu_queue_idle(const anys_cpu_queue *queue);
+bool anys_cpu_queue_idle(anys_cpu_queue *queue);
 anys_status anys_cpu_queue_add(anys_cpu_queue *queue, const anys_host_call *call);
 anys_status anys_cpu_queue_wait(anys_cpu_queue *queue, const anys_cpu_mark *mark);
 
