@@ -1,0 +1,23 @@
+as_script = {'protocol': 'tap', 'timeout': 120}
+test('command', find_program('command.sh'),
+  args: [anystream_command, toy_plugin, meson.project_version()],
+  env: neutral_env,
+  kwargs: as_script,
+)
+
+if get_option('examples')
+  test('demo', find_program('demo.sh'), args: demo, depends: demo_kernels, env: neutral_env,
+    kwargs: as_script)
+endif
+
+# A sanitized library is not the one that users install: it needs its sanitizer's runtime.
+if not (sanitizers.contains('address') or sanitizers.contains('thread') or
+        sanitizers.contains('undefined'))
+  test('install', find_program('install.sh'),
+    args: [meson.project_build_root(), get_option('prefix'), get_option('bindir'),
+           get_option('libdir'), plugins.keys()],
+    env: neutral_env + {'CC': ' '.join(cc.cmd_array())},
+    depends: [anystream_command, libanystream_static, test_depends],
+    kwargs: as_script,
+  )
+endif

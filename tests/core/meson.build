@@ -1,0 +1,28 @@
+as_loadable = {'name_prefix': '', 'include_directories': public_include}
+toy_plugin = shared_module('toy', 'toy.c', dependencies: libc_parts, kwargs: as_loadable)
+loadables = [
+  toy_plugin,
+  shared_module('unloadable', 'unloadable.c', kwargs: as_loadable),
+  shared_module('answer-1', 'answer.c', c_args: '-DANSWER=1', kwargs: as_loadable),
+  shared_module('answer-2', 'answer.c', c_args: '-DANSWER=2', link_args: never_unload,
+    kwargs: as_loadable),
+]
+
+sanitizers = '@0@'.format(get_option('b_sanitize'))
+core_tests = executable('core-tests',
+  'cpu.c', 'errors.c', 'fixture.c', 'fork.c', 'heap.c', 'names.c', 'plugins.c', 'structs.c',
+  c_args: [
+    '-DBUILD_FOLDER="@0@"'.format(meson.current_build_dir()),
+    '-DSANITIZERS="@0@"'.format(sanitizers),
+  ],
+  dependencies: test_deps,
+)
+# Whatever the person who runs the tests has chosen for their own programs.
+neutral_env = test_env + {'ANYS_DEVICE': '', 'ANYS_PLUGIN_PATH': ''}
+test('core', core_tests, env: neutral_env, depends: test_depends + loadables, timeout: 300)
+
+endings = executable('endings', 'endings.c', dependencies: [anystream_dep, libc_parts])
+foreach scenario : ['exit-with-blocked-work', 'release-blocked-work-at-exit', 'work-at-exit',
+                    'work-in-a-thread-destructor']
+  test(scenario, endings, args: scenario, env: neutral_env, timeout: 60)
+endforeach
