@@ -42,6 +42,13 @@ static anys_status load_candidate(const char *const *candidates, void **handle) 
                           candidates[1] ? " or other version of it" : "");
 }
 
+static anys_status note_path(anys_vendor_library *library) {
+    struct link_map *object;
+    dlinfo(library->handle, RTLD_DI_LINKMAP, &object);
+    snprintf(library->path, sizeof library->path, "%s", object->l_name);
+    return ANYS_OK;
+}
+
 anys_status anys_vendor_load(const char *stem, const char *const *candidates,
                              anys_vendor_library *library) {
     loaded_copies copies = {.stem = stem};
@@ -55,10 +62,16 @@ anys_status anys_vendor_load(const char *stem, const char *const *candidates,
     library->handle = copies.count ? dlopen(copies.paths[0], RTLD_NOW | RTLD_NOLOAD) : NULL;
     if (!library->handle)
         ANYS_TRY(load_candidate(candidates, &library->handle));
-    struct link_map *object;
-    dlinfo(library->handle, RTLD_DI_LINKMAP, &object);
-    snprintf(library->path, sizeof library->path, "%s", object->l_name);
-    return ANYS_OK;
+    return note_path(library);
+}
+
+anys_status anys_vendor_load_chosen(const char *variable, const char *path,
+                                    anys_vendor_library *library) {
+    library->handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!library->handle)
+        return ANYS_HOST_FAIL(ANYS_ERROR_DRIVER, "the library in $%s cannot be loaded: %s",
+                              variable, dlerror());
+    return note_path(library);
 }
 
 const char *anys_vendor_bind(const anys_vendor_library *library, const anys_vendor_symbol *symbols,

@@ -23,6 +23,10 @@ typedef struct anys_vendor_symbol {
 anys_status anys_vendor_load(const char *stem, const char *const *candidates,
                              anys_vendor_library *library);
 
+/* Loads the file that the user named in an environment variable, whatever else is loaded. */
+anys_status anys_vendor_load_chosen(const char *variable, const char *path,
+                                    anys_vendor_library *library);
+
 /* Sets every pointer, to NULL where the symbol is missing. Returns the first required one that is
  * missing, or NULL. */
 const char *anys_vendor_bind(const anys_vendor_library *library, const anys_vendor_symbol *symbols,

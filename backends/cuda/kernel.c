@@ -67,10 +67,7 @@ static anys_status find_kernel(CUdevice device, CUmodule module, const char *nam
     CUfunction function;
     CUresult result = driver.cuModuleGetFunction(&function, module, name);
     if (result == CUDA_ERROR_NOT_FOUND || (result != CUDA_SUCCESS && !*name))
-        return ANYS_HOST_FAIL(ANYS_ERROR_NOT_FOUND,
-                              "the module has no kernel \"%.256s\"; C++ mangles the name of one "
-                              "that is not extern \"C\"",
-                              name);
+        return anys_host_no_kernel(name);
     ANYS_TRY(cuda_status(result, "cuModuleGetFunction"));
     info->kernel = function;
     if (driver.cuFuncGetParamInfo)
