@@ -25,16 +25,11 @@ quietly() {
     }
 }
 
-# links COMPILER [OPTION...]: whether it can build a program.
-links() {
-    printf '#include <stdio.h>\nint main(void) { return 0; }\n' | "$@" -x c - -o /dev/null
-}
-
 # Whether a package, by its Debian name, is there in any form: pip's Meson serves as well as apt's.
 have() {
     case $1 in
-    build-essential) links "${CC:-cc}" ;;
-    g++) command -v "${CXX:-c++}" ;;
+    build-essential) echo 'int main(void) {}' | ${CC:-cc} -x c - -o /dev/null ;;
+    g++) ${CXX:-c++} --version ;;
     ninja-build) command -v ninja ;;
     libcriterion-dev) pkg-config --exists criterion ;;
     python3-pip) python3 -m pip --version ;;
@@ -68,7 +63,7 @@ need() {
         apt-get install --yes --no-install-recommends "${missing[@]}"
 }
 
-# configure FOLDER [OPTION...]: looks at the machine afresh, so a new toolkit is noticed.
+# configure FOLDER [OPTION...]
 configure() {
     local again=()
     [[ ! -e $1/build.ninja ]] || again=(--reconfigure)

@@ -1,9 +1,10 @@
-# Turns Meson's test log into one line for each case: "passed NAME", "failed NAME" or
-# "skipped NAME: REASON". A program that prints TAP has a case for each result; any other is one.
+# Turns Meson's test log into one line for each case: "passed BUILD NAME", "failed BUILD NAME" or
+# "skipped BUILD NAME: REASON". Each result in a program's TAP is a case; without TAP, it is one.
 
 def tap_cases:
   (.stdout // "") | split("\n")[]
-  | capture("^(?<not>not )?ok\\b[ 0-9]*(- )?(?<name>[^#]*?) *(\\([0-9.]+s\\))? *(?<skip># *SKIP *(?<reason>.*))?$")
+  | capture("^(?<not>not )?ok\\b[ 0-9]*(- )?(?<name>.*?) *(\\([0-9.]+s\\))?"
+            + " *(?<skip># *SKIP *(?<reason>.*))?$")
   | if .not then ["failed", .name]
     elif .skip then ["skipped", "\(.name): \(.reason)"]
     else ["passed", .name] end;
@@ -14,8 +15,9 @@ def program_cases:
   | $cases[],
     if .result == "OK" then select($cases == []) | ["passed", "as a whole"]
     elif .result == "SKIP" then
-      select($cases == []) | [$missing_rig, "did not run: \((.stdout // "") + (.stderr // "") | split("\n")[0])"]
+      select($cases == [])
+      | [$missing_rig, "did not run: \((.stdout // "") + (.stderr // "") | split("\n")[0])"]
     else select($cases | all(.[0] != "failed")) | ["failed", "as a whole: \(.result)"] end;
 
-(.[] | .name as $program | program_cases | "\(.[0]) [\($build)] \($program): \(.[1])"),
-($left_out | split("\n")[] | "\($missing_rig) [\($build)] the tests of the plugin for \(.)")
+(.[] | .name as $program | program_cases | "\(.[0]) \($build) \($program): \(.[1])"),
+($left_out | split("\n")[] | "\($missing_rig) \($build) the tests of the plugin for \(.)")

@@ -63,17 +63,17 @@ static void use_the_cpu(void) {
 }
 
 static void meet_inherited_objects(void) {
-    anys_stream *own;
-    child_assert(anys_stream_create(cpu, NULL, &own) == ANYS_OK);
+    anys_stream *own_stream;
+    child_assert(anys_stream_create(cpu, NULL, &own_stream) == ANYS_OK);
     const anys_status outcomes[] = {
         anys_stream_query(inherited_stream),
         anys_stream_synchronize(inherited_stream),
         anys_stream_call(inherited_stream, count_call, &parents_calls),
-        anys_stream_wait_stream(own, inherited_stream),
-        anys_stream_wait_event(own, inherited_event),
+        anys_stream_wait_stream(own_stream, inherited_stream),
+        anys_stream_wait_event(own_stream, inherited_event),
         anys_event_query(inherited_event),
         anys_event_synchronize(inherited_event),
-        anys_event_record(inherited_event, own),
+        anys_event_record(inherited_event, own_stream),
     };
     for (size_t i = 0; i < ANYS_COUNT(outcomes); i++)
         child_assert(outcomes[i] == ANYS_ERROR_FORKED);
