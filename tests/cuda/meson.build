@@ -1,0 +1,21 @@
+if 'cuda' not in plugins
+  subdir_done()
+endif
+
+subdir('stand_in')
+cuda_test_depends = test_depends + older_cuda_drivers + [stand_in_cuda]
+
+cuda_exe = executable('test-cuda',
+  'driver.c', 'exercise.c', 'rig.c',
+  'test_blocking.c', 'test_capture.c', 'test_events.c', 'test_faults.c', 'test_kernels.c',
+  'test_loading.c', 'test_pools.c', 'test_process.c', 'test_streams.c', 'test_threads.c',
+  dependencies: [test_deps, cuda_headers],
+)
+test('cuda-stand-in', cuda_exe,
+  env: test_env + {'ANYS_TEST_STAND_IN': '1'}, depends: cuda_test_depends, timeout: 300)
+# Skipped where there is no GPU.
+test('cuda-gpu', cuda_exe, env: test_env, depends: cuda_test_depends, timeout: 600)
+
+over_stand_in = test_env + {'ANYS_TEST_BACKEND': 'cuda', 'LD_LIBRARY_PATH': stand_in_cuda_dir}
+test('conformance-cuda-stand-in', conformance_exe,
+  env: over_stand_in, depends: cuda_test_depends, timeout: 600)

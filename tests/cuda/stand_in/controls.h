@@ -1,0 +1,27 @@
+/* What tests can ask of the stand-in driver, and a real one cannot tell. */
+#ifndef ANYS_STAND_IN_CONTROLS_H
+#define ANYS_STAND_IN_CONTROLS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#define STAND_IN_DEVICES 2
+
+/* Set it to a CUresult's number, and cuInit fails with that: 100 for no GPU, 34 for a stub. */
+#define STAND_IN_INIT_RESULT "STAND_IN_CUDA_INIT_RESULT"
+
+typedef struct stand_in_counts {
+    bool initialised;
+    size_t calls;           /* by any thread */
+    size_t calls_here;      /* by the asking thread */
+    size_t destroyed_here;  /* streams and events, by the asking thread */
+    size_t threads_waiting; /* in a free, load or unload, for the device */
+    struct {
+        size_t contexts_made, streams_made, events_made;
+        size_t streams, events, modules, ranges; /* alive now */
+    } device[STAND_IN_DEVICES];
+} stand_in_counts;
+
+__attribute__((visibility("default"))) stand_in_counts stand_in_count(void);
+
+#endif
