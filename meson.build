@@ -23,7 +23,9 @@ plugin_install_dir = get_option('libdir') / plugin_folder_name
 
 install_subdir('include/anystream', install_dir: get_option('includedir'))
 subdir('backends')
+subdir('timer')
 subdir('core')
+subdir('conformance')
 foreach part : ['cli', 'examples', 'tests', 'bench']
   if import('fs').exists(part / 'meson.build') and (part == 'cli' or get_option(part))
     subdir(part)

@@ -25,6 +25,7 @@ static void start_empty(anys_context *context) {
     anys_pool_init(&context->pools[0], context, 0);
     anys_pool_init(&context->pools[1], context, ANYS_EVENT_TIMING);
     context->postponed = context->chores = (anys_lane){0};
+    context->spare_holds = NULL;
     context->tidy.run = tidy;
     atomic_store(&context->tidy_due, false);
 }

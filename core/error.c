@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
+static _Thread_local uint64_t published;
 static _Thread_local char cause[ANYS_CAUSE_BYTES];
 static _Thread_local char last_error[ANYS_CAUSE_BYTES + 2 * ANYS_MAX_LABEL_BYTES];
 
@@ -25,6 +26,7 @@ const char *anys_cause(void) {
 }
 
 void anys_publish_error(const char *call, const anys_device *device, const anys_stream *stream) {
+    published++;
     if (stream) {
         const char *label = anys_stream_label(stream);
         snprintf(last_error, sizeof last_error, "%s on %s, stream %" PRIu64 "%s%s%s: %s", call,
@@ -34,6 +36,10 @@ void anys_publish_error(const char *call, const anys_device *device, const anys_
         snprintf(last_error, sizeof last_error, "%s%s%s: %s", call, device ? " on " : "",
                  device ? anys_device_name(device) : "", cause);
     }
+}
+
+uint64_t anys_errors_published(void) {
+    return published;
 }
 
 const char *anys_last_error(void) {
@@ -65,6 +71,8 @@ const char *anys_status_name(anys_status status) {
         NAME(ANYS_ERROR_NOT_FOUND);
         NAME(ANYS_ERROR_BAD_PLUGIN);
         NAME(ANYS_ERROR_DEVICE_RESET);
+        NAME(ANYS_ERROR_NO_WORK);
+        NAME(ANYS_ERROR_INTERRUPTED);
     default:
         return "unknown status";
     }

@@ -136,7 +136,7 @@ anys_status anys_event_query(anys_event *event) {
     return anys_event_known_complete(event) ? ANYS_OK : ANYS_REPORT_EVENT(event, query(event));
 }
 
-__attribute__((noinline)) static anys_status synchronize(anys_event *event, uint64_t timeout_ns) {
+__attribute__((noinline)) anys_status anys_event_await(anys_event *event, uint64_t timeout_ns) {
     anys_thread *self = anys_thread_self();
     ANYS_TRY(anys_event_admit(event));
     ANYS_TRY(anys_thread_adopt(self));
@@ -153,11 +153,11 @@ __attribute__((noinline)) static anys_status synchronize(anys_event *event, uint
 anys_status anys_event_synchronize(anys_event *event) {
     if (anys_event_known_complete(event))
         return ANYS_OK;
-    return ANYS_REPORT_EVENT(event, synchronize(event, ANYS_FOREVER));
+    return ANYS_REPORT_EVENT(event, anys_event_await(event, ANYS_FOREVER));
 }
 
 anys_status anys_event_synchronize_for(anys_event *event, uint64_t timeout_ns) {
     if (anys_event_known_complete(event))
         return ANYS_OK;
-    return ANYS_REPORT_EVENT(event, synchronize(event, timeout_ns));
+    return ANYS_REPORT_EVENT(event, anys_event_await(event, timeout_ns));
 }

@@ -60,6 +60,8 @@ static inline void anys_event_set_complete(anys_event *event, uintptr_t word) {
         atomic_compare_exchange_strong(&event->word, &word, word | ANYS_TAG_COMPLETE);
 }
 
+/* anys_event_synchronize_for and anys_event_create, leaving the last error alone. */
+anys_status anys_event_await(anys_event *event, uint64_t timeout_ns);
 anys_status anys_event_allocate(anys_device *device, uint32_t flags, anys_event **event);
 
 #endif

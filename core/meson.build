@@ -10,6 +10,7 @@ core_sources = files(
   'event_native.c',
   'file.c',
   'hazard.c',
+  'hold.c',
   'lane.c',
   'launch.c',
   'lookup.c',
@@ -40,7 +41,7 @@ library_settings = {
   'dependencies': libc_parts,
   'gnu_symbol_visibility': 'hidden',
 }
-parts = static_library('parts', core_sources, cpu_sources,
+parts = static_library('parts', core_sources, cpu_sources, timer_sources,
   c_args: quick_calls,
   pic: true,
   kwargs: library_settings,

@@ -21,6 +21,7 @@ struct anys_stream {
     uint64_t id;
     anys_stream_key key;
     atomic_bool touched;    /* we may have queued work since it was last found idle */
+    atomic_bool worked;     /* we have queued more than a record since the timer cleared this */
     atomic_bool exposed;    /* other code knows the handle */
     atomic_bool capturable; /* it is exposed, or has waited for what may be in a capture */
     anys_stream_kind kind;
@@ -62,6 +63,13 @@ static inline anys_status anys_stream_admit(const anys_stream *stream, const any
 static inline void anys_stream_touch(anys_stream *stream) {
     if (!atomic_load_explicit(&stream->touched, memory_order_relaxed))
         atomic_store_explicit(&stream->touched, true, memory_order_relaxed);
+}
+
+/* The same, for anything but a record. */
+static inline void anys_stream_add_work(anys_stream *stream) {
+    anys_stream_touch(stream);
+    if (!atomic_load_explicit(&stream->worked, memory_order_relaxed))
+        atomic_store_explicit(&stream->worked, true, memory_order_relaxed);
 }
 
 static inline anys_status anys_stream_capturing(const anys_stream *stream, bool *capturing) {

@@ -40,7 +40,7 @@ static anys_status queue_call(anys_stream *stream, anys_status (*call)(anys_stat
         stream->run_calls = 0;
     }
     anys_host_call host_call = anys_verdict_call(latest(stream), call, user);
-    anys_stream_touch(stream);
+    anys_stream_add_work(stream);
     ANYS_TRY(anys_context_check(
         context, context->vtable->stream_call(context->native, stream->native, &host_call)));
     stream->run_calls++;

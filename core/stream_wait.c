@@ -4,7 +4,7 @@
 
 static anys_status queue_wait(anys_stream *stream, const anys_recording *recording) {
     anys_context *context = stream->context;
-    anys_stream_touch(stream);
+    anys_stream_add_work(stream);
     return anys_context_check_queued(
         context,
         context->vtable->stream_wait(context->native, stream->native,

@@ -183,6 +183,7 @@ static const anys_backend_vtable vtable = {
     .hold_create = create_hold,
     .stream_hold = hold_stream,
     .hold_open = anys_hold_word_open,
+    .stream_launch_empty = cuda_launch_empty,
 };
 
 const anys_backend_vtable *anys_backend_entry(uint32_t abi, const anys_backend_host *host) {

@@ -62,9 +62,17 @@
     X(cuFuncSetAttribute, "")                \
     X(cuLaunchKernel, "")
 
+#define CUDA_GRAPH_SYMBOLS(X)          \
+    X(cuGraphCreate, "")               \
+    X(cuGraphAddKernelNode, "_v2")     \
+    X(cuGraphInstantiateWithFlags, "") \
+    X(cuGraphDestroy, "")              \
+    X(cuGraphLaunch, "")
+
 typedef struct cuda_driver {
 #define DECLARE(name, suffix) __typeof__(name) *(name);
     CUDA_SYMBOLS(DECLARE)
+    CUDA_GRAPH_SYMBOLS(DECLARE)
 #undef DECLARE
     /* From CUDA 12.4, so absent from older headers and drivers. */
     CUresult (*cuFuncGetParamInfo)(CUfunction, size_t index, size_t *offset, size_t *size);
@@ -74,11 +82,20 @@ typedef struct cuda_driver {
 
 extern __attribute__((visibility("hidden"))) cuda_driver driver;
 
+/* Built at first use. */
+typedef struct cuda_empty {
+    anys_lock lock;
+    CUmodule module;
+    CUfunction kernel;
+    CUgraphExec batch;
+} cuda_empty;
+
 typedef struct cuda_context {
     CUcontext primary;
     unsigned long long id; /* changes with a reset, where the handle does not */
     CUdevice device;
     anys_hold_words holds;
+    cuda_empty empty;
 } cuda_context;
 
 anys_status cuda_open(anys_backend_driver_info *info);

@@ -31,7 +31,7 @@ endif
 
 if get_option('cuda').require(cuda_lacks == '', error_message: cuda_lacks).allowed()
   plugin_recipes += {'cuda': {
-    'sources': files('cuda.c', 'device.c', 'driver.c', 'kernel.c', 'memory.c'),
+    'sources': files('cuda.c', 'device.c', 'driver.c', 'empty.c', 'kernel.c', 'memory.c'),
     'dependencies': cuda_headers,
   }}
 else

@@ -27,5 +27,6 @@ anys_status cuda_unload(void *context, void *module);
 anys_status cuda_find_kernel(void *context, void *module, const char *name,
                              anys_backend_kernel_info *info);
 anys_status cuda_launch(void *context, void *stream, void *kernel, const anys_launch *launch);
+anys_status cuda_launch_empty(void *context, void *stream, bool batch);
 
 #endif

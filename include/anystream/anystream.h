@@ -20,5 +20,6 @@
 #include <anystream/memory.h>
 #include <anystream/status.h>
 #include <anystream/stream.h>
+#include <anystream/timer.h>
 
 #endif

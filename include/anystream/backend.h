@@ -21,6 +21,8 @@
 /* Structs with a `size` grow at the end within one ABI version. The others are fixed by it. */
 #define ANYS_BACKEND_ABI 1
 
+#define ANYS_EMPTY_BATCH 64
+
 /* Work for a library thread. The owner keeps it alive until `run` starts. */
 typedef struct anys_job {
     void (*run)(struct anys_job *job);
@@ -189,6 +191,10 @@ typedef struct anys_backend_vtable {
     anys_status (*stream_hold)(void *context, void *stream, void *hold);
     /* Must work even while other threads are stuck in the driver. */
     void (*hold_open)(void *context, void *hold);
+    /* Optional: lets the timer measure what a pair of events adds to a kernel. Queues one empty
+     * kernel as an ordinary launch, or else a batch of ANYS_EMPTY_BATCH that the device runs with
+     * no gaps. The first call of each kind may block. */
+    anys_status (*stream_launch_empty)(void *context, void *stream, bool batch);
 } anys_backend_vtable;
 
 /* The plugin's one export. Returns its vtable, or NULL if it cannot speak `abi`. `host` lives as

@@ -27,7 +27,9 @@ enum {
     ANYS_ERROR_BAD_MODULE = -15,   /* the bytes are no module that this device can load */
     ANYS_ERROR_NOT_FOUND = -16,    /* no such kernel, or no readable file at that path */
     ANYS_ERROR_BAD_PLUGIN = -17,   /* the backend's plugin is there but cannot be used */
-    ANYS_ERROR_DEVICE_RESET = -18  /* the object is older than a reset of its device */
+    ANYS_ERROR_DEVICE_RESET = -18, /* the object is older than a reset of its device */
+    ANYS_ERROR_NO_WORK = -19,      /* the function to be timed queued nothing on its stream */
+    ANYS_ERROR_INTERRUPTED = -20   /* for a callback to return when the user asks to stop */
 };
 
 /* The constant's name, such as "ANYS_ERROR_TIMEOUT", or "unknown status". Never NULL. */
