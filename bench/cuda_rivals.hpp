@@ -35,7 +35,8 @@ inline Gpu gpu;
 
 inline void launch_natively(int stream, uint64_t cycles) {
     void *arguments[] = {&cycles};
-    cu(cuLaunchKernel(gpu.native_spin, 1, 1, 1, 1, 1, 1, 0, gpu.natives[stream], arguments, nullptr));
+    cu(cuLaunchKernel(gpu.native_spin, 1, 1, 1, 1, 1, 1, 0, gpu.natives[stream], arguments,
+                      nullptr));
 }
 
 struct Ours {
@@ -45,11 +46,21 @@ struct Ours {
             must(anys_event_create(gpu.device, timing ? ANYS_EVENT_TIMING : 0, &event));
         }
         Event(const Event &) = delete;
-        ~Event() { anys_event_release(event); }
-        void record(int stream) { must(anys_event_record(event, gpu.streams[stream])); }
-        void block(int stream) { must(anys_stream_wait_event(gpu.streams[stream], event)); }
-        bool query() { return must(anys_event_query(event)) == ANYS_OK; }
-        void synchronize() { must(anys_event_synchronize(event)); }
+        ~Event() {
+            anys_event_release(event);
+        }
+        void record(int stream) {
+            must(anys_event_record(event, gpu.streams[stream]));
+        }
+        void block(int stream) {
+            must(anys_stream_wait_event(gpu.streams[stream], event));
+        }
+        bool query() {
+            return must(anys_event_query(event)) == ANYS_OK;
+        }
+        void synchronize() {
+            must(anys_event_synchronize(event));
+        }
         double until(Event &end) {
             double milliseconds;
             must(anys_event_elapsed_time(event, end.event, &milliseconds));
@@ -66,8 +77,12 @@ struct Ours {
         anys_launch launch = {sizeof launch, {}, {}, 0, 1, arguments, sizes};
         must(anys_stream_launch(gpu.streams[stream], gpu.spin, &launch));
     }
-    static void query(int stream) { must(anys_stream_query(gpu.streams[stream])); }
-    static void synchronize(int stream) { must(anys_stream_synchronize(gpu.streams[stream])); }
+    static void query(int stream) {
+        must(anys_stream_query(gpu.streams[stream]));
+    }
+    static void synchronize(int stream) {
+        must(anys_stream_synchronize(gpu.streams[stream]));
+    }
 };
 
 struct Driver {
@@ -77,11 +92,21 @@ struct Driver {
             cu(cuEventCreate(&event, timing ? 0 : CU_EVENT_DISABLE_TIMING));
         }
         Event(const Event &) = delete;
-        ~Event() { cu(cuEventDestroy(event)); }
-        void record(int stream) { cu(cuEventRecord(event, gpu.natives[stream])); }
-        void block(int stream) { cu(cuStreamWaitEvent(gpu.natives[stream], event, 0)); }
-        bool query() { return cu(cuEventQuery(event)); }
-        void synchronize() { cu(cuEventSynchronize(event)); }
+        ~Event() {
+            cu(cuEventDestroy(event));
+        }
+        void record(int stream) {
+            cu(cuEventRecord(event, gpu.natives[stream]));
+        }
+        void block(int stream) {
+            cu(cuStreamWaitEvent(gpu.natives[stream], event, 0));
+        }
+        bool query() {
+            return cu(cuEventQuery(event));
+        }
+        void synchronize() {
+            cu(cuEventSynchronize(event));
+        }
         double until(Event &end) {
             float milliseconds;
             cu(cuEventElapsedTime(&milliseconds, event, end.event));
@@ -92,9 +117,15 @@ struct Driver {
         CUevent event;
     };
 
-    static void launch(int stream, uint64_t cycles) { launch_natively(stream, cycles); }
-    static void query(int stream) { cu(cuStreamQuery(gpu.natives[stream])); }
-    static void synchronize(int stream) { cu(cuStreamSynchronize(gpu.natives[stream])); }
+    static void launch(int stream, uint64_t cycles) {
+        launch_natively(stream, cycles);
+    }
+    static void query(int stream) {
+        cu(cuStreamQuery(gpu.natives[stream]));
+    }
+    static void synchronize(int stream) {
+        cu(cuStreamSynchronize(gpu.natives[stream]));
+    }
 };
 
 #ifdef WITH_C10
@@ -104,24 +135,46 @@ struct C10 {
     class Event {
       public:
         explicit Event(bool timing = false)
-            : event(c10::kCUDA, timing ? c10::EventFlag::BACKEND_DEFAULT : c10::EventFlag::PYTORCH_DEFAULT) {}
-        void record(int stream) { event.record(streams[stream]); }
-        void block(int stream) { event.block(streams[stream]); }
-        bool query() { return event.query(); }
-        void synchronize() { event.synchronize(); }
-        double until(Event &end) { return event.elapsedTime(end.event); }
+            : event(c10::kCUDA,
+                    timing ? c10::EventFlag::BACKEND_DEFAULT : c10::EventFlag::PYTORCH_DEFAULT) {
+        }
+        void record(int stream) {
+            event.record(streams[stream]);
+        }
+        void block(int stream) {
+            event.block(streams[stream]);
+        }
+        bool query() {
+            return event.query();
+        }
+        void synchronize() {
+            event.synchronize();
+        }
+        double until(Event &end) {
+            return event.elapsedTime(end.event);
+        }
 
       private:
         c10::Event event;
     };
 
-    static void launch(int stream, uint64_t cycles) { launch_natively(stream, cycles); }
-    static void query(int stream) { streams[stream].query(); }
-    static void synchronize(int stream) { streams[stream].synchronize(); }
+    static void launch(int stream, uint64_t cycles) {
+        launch_natively(stream, cycles);
+    }
+    static void query(int stream) {
+        streams[stream].query();
+    }
+    static void synchronize(int stream) {
+        streams[stream].synchronize();
+    }
 };
 #endif
 
-enum { OURS, DRIVER, TORCH };
+enum {
+    OURS,
+    DRIVER,
+    TORCH
+};
 
 // Races `round(rival)`, leaving the device idle between rounds.
 template <class Generic> std::vector<double> race_all(int rounds, Generic round) {

@@ -82,8 +82,12 @@ def sequence(*steps: Work) -> Work:
 
 def many_blocks(name: str, rounds: int) -> Case:
     values, stamps = random(1 << 26), torch.zeros(2, dtype=torch.int64, device="cuda")
-    arguments = (cupy.uint64(values.data_ptr()), cupy.int32(rounds), cupy.uint64(stamps.data_ptr()))
-    return Case(name, partial(launch, "stamped", 1 << 18, 256, *arguments), stamps)
+
+    def work() -> None:
+        values_at, stamps_at = cupy.uint64(values.data_ptr()), cupy.uint64(stamps.data_ptr())
+        launch("stamped", 1 << 18, 256, values_at, cupy.int32(rounds), stamps_at)
+
+    return Case(name, work, stamps)
 
 
 def make_cases() -> list[Case]:

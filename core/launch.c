@@ -63,7 +63,7 @@ static anys_status launch_kernel(anys_stream *stream, const anys_kernel *kernel,
     ANYS_TRY(check_arguments(kernel, &checked));
 
     anys_context *context = stream->context;
-    anys_stream_add_work(stream);
+    ANYS_TRY(anys_stream_prepare_work(stream));
     return anys_context_check_queued(
         context,
         context->vtable->stream_launch(context->native, stream->native, kernel->native, &checked));

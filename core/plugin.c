@@ -48,8 +48,9 @@ void anys_plugins_find(void (*visit)(const char *name, const char *path)) {
 void anys_plugin_note_missing(const char *name) {
     char folder[PATH_MAX];
     anys_plugin_folder(folder);
-    anys_note_cause("the plugin is missing: no " PREFIX "%s" SUFFIX " in %s%s%s", name,
-                    search_path(), *search_path() ? " or " : "", folder);
+    anys_note_cause("the plugin is missing: no " PREFIX "%s" SUFFIX
+                    ", nor one with that alias, in %s%s%s",
+                    name, search_path(), *search_path() ? " or " : "", folder);
 }
 
 anys_status anys_plugin_load(const char *path, anys_backend_entry_point **entry) {

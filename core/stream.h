@@ -82,6 +82,17 @@ static inline anys_status anys_stream_capturing(const anys_stream *stream, bool 
         context, context->vtable->stream_capturing(context->native, stream->native, capturing));
 }
 
+/* Call before queuing what a capture can hold. The default stream is never captured, but work on it
+ * can ruin the capture of another stream, which the backend then reports. */
+static inline anys_status anys_stream_prepare_work(anys_stream *stream) {
+    bool capturing;
+    if (stream->kind == ANYS_STREAM_DEFAULT)
+        ANYS_TRY(
+            anys_context_check_queued(stream->context, anys_stream_capturing(stream, &capturing)));
+    anys_stream_add_work(stream);
+    return ANYS_OK;
+}
+
 static inline anys_status anys_stream_refuse_capturing(const anys_stream *stream) {
     bool capturing;
     ANYS_TRY(anys_stream_capturing(stream, &capturing));

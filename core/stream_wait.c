@@ -49,6 +49,9 @@ wait_for(anys_stream *stream, anys_recording *recording, const anys_thread *self
     bool faulted = atomic_load_explicit(&source->fault, memory_order_relaxed);
     if (source->backend != stream->context->backend || outside_capture || faulted)
         return wait_if_over(stream, recording, self, capturing);
+    if (reached == ANYS_ERROR_CAPTURING && stream->kind == ANYS_STREAM_DEFAULT)
+        return ANYS_FAIL(reached,
+                         "the event is in a graph capture, which the default stream cannot join");
     /* The wait draws this stream into the event's capture. */
     if (reached == ANYS_ERROR_CAPTURING || !recording->stream_id)
         atomic_store_explicit(&stream->capturable, true, memory_order_relaxed);

@@ -11,7 +11,7 @@ static anys_status copy(anys_stream *stream, void *to, const void *from, size_t 
         return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT, "the %zu bytes at %p and at %p overlap",
                          bytes, to, from);
     anys_context *context = stream->context;
-    anys_stream_add_work(stream);
+    ANYS_TRY(anys_stream_prepare_work(stream));
     return anys_context_check_queued(
         context, context->vtable->stream_copy(context->native, stream->native, to, from, bytes));
 }
@@ -36,7 +36,7 @@ static anys_status fill(anys_stream *stream, void *to, const void *pattern, size
             "the address %p and the size %zu must be multiples of the pattern's %zu bytes", to,
             bytes, pattern_bytes);
     anys_context *context = stream->context;
-    anys_stream_add_work(stream);
+    ANYS_TRY(anys_stream_prepare_work(stream));
     return anys_context_check_queued(
         context, context->vtable->stream_fill(context->native, stream->native, to, pattern,
                                               pattern_bytes, bytes));

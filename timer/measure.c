@@ -18,6 +18,7 @@ typedef struct candidate {
     anys_series series;
     anys_estimate estimate;
     uint32_t stop; /* ANYS_STOP_*, or SAMPLING */
+    uint32_t turn; /* which candidate goes at this one's index in the current round */
     bool worked;
     anys_measurement *measurement;
 } candidate;
@@ -29,6 +30,7 @@ typedef struct run {
     anys_eviction eviction;
     anys_scale scale;
     uint32_t method, count;
+    unsigned short random[3];
     candidate *candidates;
 } run;
 
@@ -90,10 +92,10 @@ static anys_status require_work(const run *timing, const candidate *one) {
         one->estimate.median + timing->scale.offset_us > timing->calibration.nothing_us;
     if (one->worked || (reachable && (long_enough || !is_held(timing))))
         return ANYS_OK;
-    return blame(
-        timing, one,
-        ANYS_FAIL(ANYS_ERROR_NO_WORK, "the queue function queued nothing on this stream; work on "
-                                      "another counts only if this one waits for it"));
+    return blame(timing, one,
+                 ANYS_FAIL(ANYS_ERROR_NO_WORK,
+                           "the queue function queued nothing on this stream; work on "
+                           "another counts only if this one waits for it"));
 }
 
 /* ANYS_STOP_PRECISION, ANYS_STOP_RESOLUTION or SAMPLING. */
@@ -133,10 +135,20 @@ static bool review(run *timing) {
     return done;
 }
 
-/* Each round starts one candidate further on. ANYS_PENDING if one blocked behind the hold. */
-static anys_status sample_round(run *timing, size_t round) {
-    for (size_t turn = 0; turn < timing->count; turn++) {
-        candidate *one = &timing->candidates[(round + turn) % timing->count];
+/* A device's times can repeat in a short cycle, which any fixed order would turn into a bias. */
+static void shuffle(run *timing) {
+    for (uint32_t i = 0; i < timing->count; i++) {
+        uint32_t place = (uint32_t)nrand48(timing->random) % (i + 1);
+        timing->candidates[i].turn = timing->candidates[place].turn;
+        timing->candidates[place].turn = i;
+    }
+}
+
+/* ANYS_PENDING if a candidate blocked behind the hold. */
+static anys_status sample_round(run *timing) {
+    shuffle(timing);
+    for (uint32_t i = 0; i < timing->count; i++) {
+        candidate *one = &timing->candidates[timing->candidates[i].turn];
         if (one->stop == ANYS_STOP_DROPPED)
             continue;
         anys_sample sample;
@@ -168,7 +180,8 @@ static anys_status sample_by(run *timing, uint32_t method) {
     }
     uint64_t start = anys_now();
     for (size_t rounds = 0, review_at = ANYS_FEWEST_FOR_INTERVAL;;) {
-        anys_status status = sample_round(timing, rounds++);
+        anys_status status = sample_round(timing);
+        rounds++;
         if (status != ANYS_OK)
             return status;
         bool full = rounds == timing->options.max_samples;
@@ -243,6 +256,7 @@ static anys_status compare(anys_stream *stream, const anys_work *const *candidat
         return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT, "%u candidates are not from 1 to %d", count,
                          ANYS_MAX_CANDIDATES);
     run timing = {.count = count};
+    memcpy(timing.random, &(uint64_t){anys_now()}, sizeof timing.random);
     ANYS_TRY(read_options(options, count, &timing.options));
     timing.candidates = calloc(count, sizeof *timing.candidates);
     if (!timing.candidates)

@@ -6,9 +6,10 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/queue.h>
 
-#define CHUNK_CALLS 63
+#define CHUNK_CALLS 31 /* under 1 KiB: a larger request makes malloc tidy the whole heap first */
 #define LINGER_NS (20 * ANYS_MICROSECOND)
 #define GLANCE_NS (2 * ANYS_MICROSECOND)
 #define NOBODY UINT64_MAX
@@ -27,7 +28,7 @@ struct anys_cpu_queue {
     _Alignas(APART) anys_lock lock;
     bool running; /* it has a thread, is about to, or waits for another queue */
     uint32_t tail_used;
-    chunk *tail;
+    chunk *tail, *spare;
     anys_refs refs;
     _Atomic uint64_t added;
 
@@ -39,7 +40,8 @@ struct anys_cpu_queue {
     _Alignas(ANYS_CACHE_LINE) anys_job job;
     uint32_t head_used;
     chunk *head;
-    uint64_t awaited; /* a position in the queue that this one waits for */
+    _Atomic(chunk *) spent; /* on their way back to the adders */
+    uint64_t awaited;       /* a position in the queue that this one waits for */
     TAILQ_ENTRY(anys_cpu_queue) among_waiting;
 
     pthread_mutex_t waking;
@@ -66,10 +68,7 @@ anys_cpu_queue *anys_cpu_queue_create(void) {
 void anys_cpu_queue_release(anys_cpu_queue *queue) {
     if (!anys_refs_drop(&queue->refs))
         return;
-    /* There is a second chunk if the last call to be added found no thread. */
-    if (queue->head != queue->tail)
-        free(queue->head);
-    free(queue->tail);
+    free(queue->tail); /* NULL, unless the last call to be added found no thread */
     free(queue);
 }
 
@@ -93,11 +92,29 @@ bool anys_cpu_queue_idle(anys_cpu_queue *queue) {
     return has_reached(queue, want_end(queue));
 }
 
+/* Called locked. */
+static chunk *take_chunk(anys_cpu_queue *queue) {
+    if (!queue->spare)
+        queue->spare = atomic_exchange(&queue->spent, NULL);
+    chunk *taken = queue->spare;
+    if (!taken)
+        return malloc(sizeof *taken);
+    queue->spare = taken->next;
+    /* This takes all its cache lines from the runner at once, and not one at every other call. */
+    return memset(taken, 0, sizeof *taken);
+}
+
+static void free_chunks(chunk *list) {
+    for (chunk *next; list; list = next) {
+        next = list->next;
+        free(list);
+    }
+}
+
 /* Called locked. The call's place is `queue->tail->calls[queue->tail_used - 1]`. */
 static anys_status append(anys_cpu_queue *queue, const anys_host_call *call) {
     if (queue->tail_used == CHUNK_CALLS) {
-        /* Clearing it fetches all its cache lines at once, and not one at every other call. */
-        chunk *fresh = calloc(1, sizeof *fresh);
+        chunk *fresh = take_chunk(queue);
         if (!fresh)
             return ANYS_HOST_NO_MEMORY();
         *(queue->tail ? &queue->tail->next : &queue->head) = fresh;
@@ -189,6 +206,27 @@ void anys_cpu_queue_open(anys_cpu_queue *hold) {
     wake(hold);
 }
 
+/* Returns the queue's end, which is `completed` unless it must go on after all. */
+static uint64_t give_up_thread(anys_cpu_queue *queue, uint64_t completed) {
+    free_chunks(atomic_exchange(&queue->spent, NULL));
+    anys_lock_acquire(&queue->lock);
+    uint64_t end = end_of(queue);
+    queue->running = end > completed;
+    chunk *unused = NULL;
+    if (!queue->running) {
+        unused = queue->tail;
+        unused->next = queue->spare;
+        queue->head = queue->tail = queue->spare = NULL;
+        queue->head_used = 0;
+        queue->tail_used = CHUNK_CALLS;
+    }
+    anys_lock_release(&queue->lock);
+    free_chunks(unused);
+    if (end == completed)
+        anys_cpu_queue_release(queue);
+    return end;
+}
+
 /* Returns the position to run to, which is `completed` once the queue has given up its thread. Work
  * tends to come in bursts, so the thread stays a moment unless another job needs it. */
 static uint64_t await_work(anys_cpu_queue *queue, uint64_t completed) {
@@ -204,13 +242,7 @@ static uint64_t await_work(anys_cpu_queue *queue, uint64_t completed) {
             return end;
         anys_spin(waited);
     }
-    anys_lock_acquire(&queue->lock);
-    end = end_of(queue);
-    queue->running = end > completed;
-    anys_lock_release(&queue->lock);
-    if (end == completed)
-        anys_cpu_queue_release(queue);
-    return end;
+    return give_up_thread(queue, completed);
 }
 
 static const anys_host_call *next_call(anys_cpu_queue *queue) {
@@ -218,7 +250,9 @@ static const anys_host_call *next_call(anys_cpu_queue *queue) {
         chunk *spent = queue->head;
         queue->head = spent->next;
         queue->head_used = 0;
-        free(spent);
+        spent->next = atomic_load(&queue->spent);
+        while (!atomic_compare_exchange_weak(&queue->spent, &spent->next, spent))
+            continue;
     }
     return &queue->head->calls[queue->head_used];
 }
