@@ -11,6 +11,10 @@ foreach name, plugin : plugins
   test_depends += plugin
 endforeach
 
+conformance_exe = executable('conformance', 'conformance.c', 'support/suite.c',
+  dependencies: [conformance_dep, test_deps])
+test('conformance', conformance_exe, env: test_env, depends: test_depends, timeout: 600)
+
 foreach folder : ['core', 'cli', 'cuda', 'hip', 'ze', 'timer']
   if import('fs').exists(folder / 'meson.build')
     subdir(folder)
