@@ -13,6 +13,7 @@ conformance_dep = declare_dependency(
     'cases/module.c',
     'cases/native_event.c',
     'cases/peer.c',
+    'cases/race.c',
     'cases/scope.c',
     'cases/stream.c',
     'cases/stream_wait.c',

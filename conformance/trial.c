@@ -39,6 +39,7 @@ struct trial {
     pthread_mutex_t lock; /* guards the rest */
     deferred *chores[TRIAL_RELEASE + 1];
     conformance_result result;
+    char remark[128];
 };
 
 static _Thread_local task *self;
@@ -100,6 +101,10 @@ __attribute__((format(printf, 3, 4))) static void conclude(trial *run, conforman
         va_start(arguments, format);
         vsnprintf(run->result.reason, sizeof run->result.reason, format, arguments);
         va_end(arguments);
+        size_t used = strlen(run->result.reason);
+        if (run->remark[0])
+            snprintf(run->result.reason + used, sizeof run->result.reason - used, " (%s)",
+                     run->remark);
         run->result.outcome = outcome;
     }
     atomic_store_explicit(&run->over, true, memory_order_relaxed);
@@ -137,6 +142,16 @@ void trial_skip(const char *format, ...) {
     va_end(arguments);
     conclude(self->owner, CONFORMANCE_SKIPPED, "%s", text);
     leave();
+}
+
+void trial_annotate(const char *format, ...) {
+    trial *run = self->owner;
+    va_list arguments;
+    va_start(arguments, format);
+    pthread_mutex_lock(&run->lock);
+    vsnprintf(run->remark, sizeof run->remark, format, arguments);
+    pthread_mutex_unlock(&run->lock);
+    va_end(arguments);
 }
 
 const char *trial_module_folder(void) {

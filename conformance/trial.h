@@ -36,6 +36,9 @@ __attribute__((format(printf, 2, 3))) _Noreturn void trial_fail(const char *plac
                                                                 const char *format, ...);
 __attribute__((format(printf, 1, 2))) _Noreturn void trial_skip(const char *format, ...);
 
+/* Sets a remark, such as a seed, that follows the reason if the case does not pass. */
+__attribute__((format(printf, 1, 2))) void trial_annotate(const char *format, ...);
+
 void trial_expect_equal(const char *place, const char *code, int64_t actual, int64_t expected);
 void trial_expect_text(const char *place, const char *code, const char *actual,
                        const char *expected);

@@ -11,9 +11,12 @@ foreach name, plugin : plugins
   test_depends += plugin
 endforeach
 
-conformance_exe = executable('conformance', 'conformance.c', 'support/suite.c',
-  dependencies: [conformance_dep, test_deps])
+# Both test every device that they find; support/suite.h tells how a rig picks its own.
+suite_dep = declare_dependency(sources: 'support/suite.c', dependencies: [conformance_dep, test_deps])
+conformance_exe = executable('conformance', 'conformance.c', dependencies: suite_dep)
+model_exe = executable('model', 'model.c', dependencies: suite_dep)
 test('conformance', conformance_exe, env: test_env, depends: test_depends, timeout: 600)
+test('model', model_exe, env: test_env, depends: test_depends, timeout: 600)
 
 foreach folder : ['core', 'cli', 'cuda', 'hip', 'ze', 'timer']
   if import('fs').exists(folder / 'meson.build')
