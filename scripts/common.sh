@@ -30,6 +30,7 @@ have() {
     case $1 in
     build-essential) echo 'int main(void) {}' | ${CC:-cc} -x c - -o /dev/null ;;
     g++) ${CXX:-c++} --version ;;
+    clang-tools) compgen -c clang-offload-bundler ;;
     ninja-build) command -v ninja ;;
     libcriterion-dev) pkg-config --exists criterion ;;
     python3-pip) python3 -m pip --version ;;

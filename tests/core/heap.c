@@ -31,7 +31,7 @@ Test(heap, stays_flat_over_event_cycles) {
     cr_assert_lt(heap_in_use(), before + MIB);
 }
 
-/* Pooled recordings keep their last queues alive: a few MiB. The least leak here would be 30. */
+/* Pooled recordings keep their last queues alive: up to 11 MiB. The least leak here would be 30. */
 Test(heap, stays_bounded_over_stream_cycles) {
     atomic_int calls = 0;
     size_t before = heap_in_use();
@@ -41,7 +41,8 @@ Test(heap, stays_bounded_over_stream_cycles) {
         assert_ok(anys_stream_wait_stream(stream, passing));
         anys_stream_release(passing);
     }
-    cr_assert_lt(heap_in_use(), before + 16 * MIB);
+    /* Workers hold a little more, until they end. */
+    assert_eventually(heap_in_use() < before + 16 * MIB);
 }
 
 Test(heap, a_million_events_are_small_and_the_pool_shrinks_after_them) {

@@ -13,6 +13,9 @@ Test(structs, layouts_are_pinned) {
     cr_expect_eq(offsetof(anys_device_properties, capabilities), 376);
     cr_expect_eq(sizeof(anys_launch), 56);
     cr_expect_eq(offsetof(anys_launch, arguments), 40);
+    cr_expect_eq(sizeof(anys_work), 48);
+    cr_expect_eq(sizeof(anys_measure_options), 56);
+    cr_expect_eq(sizeof(anys_measurement), 160);
     cr_expect_eq(sizeof(anys_cpu_block), 56);
     cr_expect_eq(offsetof(anys_cpu_block, shared), 48);
     cr_expect_eq(sizeof(anys_job), 16);
