@@ -7,8 +7,9 @@ cuda_test_depends = test_depends + older_cuda_drivers + [stand_in_cuda]
 
 cuda_exe = executable('test-cuda',
   'driver.c', 'exercise.c', 'rig.c',
-  'test_blocking.c', 'test_capture.c', 'test_events.c', 'test_faults.c', 'test_kernels.c',
-  'test_loading.c', 'test_pools.c', 'test_process.c', 'test_streams.c', 'test_threads.c',
+  'test_blocking.c', 'test_capture.c', 'test_driver.c', 'test_events.c', 'test_faults.c',
+  'test_kernels.c', 'test_loading.c', 'test_pools.c', 'test_process.c', 'test_streams.c',
+  'test_threads.c',
   dependencies: [test_deps, cuda_headers],
 )
 test('cuda-stand-in', cuda_exe,

@@ -36,7 +36,6 @@
     X(cuStreamSynchronize)               \
     X(cuStreamWaitEvent)                 \
     X(cuStreamWaitValue32)               \
-    X(cuStreamAddCallback)               \
     X(cuStreamBeginCapture)              \
     X(cuStreamEndCapture)                \
     X(cuStreamIsCapturing)               \

@@ -20,7 +20,11 @@ static void prepare(void) {
     total = new_word(ANYS_MEMORY_PINNED);
 }
 
-TestSuite(capture, .init = prepare);
+static void unload(void) {
+    OK(anys_module_unload(module));
+}
+
+TestSuite(capture, .init = prepare, .fini = unload);
 
 /* The graph starts by adding 1 to the total. */
 static void begin_capture(void) {
