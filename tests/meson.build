@@ -1,6 +1,10 @@
 criterion_dep = dependency('criterion', include_type: 'system')
-test_deps = [anystream_dep, criterion_dep, libc_parts,
-             declare_dependency(include_directories: tree_include)]
+under_thread_sanitizer = '@0@'.format(get_option('b_sanitize')).contains('thread')
+test_deps = [anystream_dep, criterion_dep, libc_parts, declare_dependency(
+  sources: 'support/sanitizers.c',
+  compile_args: under_thread_sanitizer ? ['-DUNDER_THREAD_SANITIZER'] : [],
+  include_directories: tree_include,
+)]
 
 # A dictionary, so that a rig can add to it: test_env + {'NAME': 'value'}.
 test_env = {'ANYS_CPU_DEVICES': '2'}
