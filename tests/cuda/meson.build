@@ -9,7 +9,7 @@ cuda_exe = executable('test-cuda',
   'driver.c', 'exercise.c', 'rig.c',
   'test_blocking.c', 'test_capture.c', 'test_driver.c', 'test_events.c', 'test_faults.c',
   'test_kernels.c', 'test_loading.c', 'test_pools.c', 'test_process.c', 'test_streams.c',
-  'test_threads.c',
+  'test_threads.c', 'test_timer.c',
   dependencies: [test_deps, cuda_headers],
 )
 test('cuda-stand-in', cuda_exe,
@@ -20,3 +20,4 @@ test('cuda-gpu', cuda_exe, env: test_env, depends: cuda_test_depends, timeout: 6
 over_stand_in = test_env + {'ANYS_TEST_BACKEND': 'cuda', 'LD_LIBRARY_PATH': stand_in_cuda_dir}
 test('conformance-cuda-stand-in', conformance_exe,
   env: over_stand_in, depends: cuda_test_depends, timeout: 600)
+test('model-cuda-stand-in', model_exe, env: over_stand_in, depends: cuda_test_depends, timeout: 600)

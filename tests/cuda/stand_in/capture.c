@@ -1,21 +1,5 @@
-/* Stream capture and graphs. A graph replays in the order of capture, which honours every edge. */
+/* Stream capture, and what invalidates one. */
 #include "driver.h"
-
-struct CUgraph_st {
-    object object;
-    operations nodes;
-    CUstreamCaptureStatus status;
-    CUstreamCaptureMode mode;
-    pthread_t thread;
-    CUstream streams[MAX_CAPTURED_STREAMS]; /* the first began the capture */
-    size_t stream_count;
-    LIST_ENTRY(CUgraph_st) among_capturing;
-};
-
-struct CUgraphExec_st {
-    object object;
-    operations nodes;
-};
 
 static LIST_HEAD(, CUgraph_st) capturing;
 static _Thread_local CUstreamCaptureMode thread_mode = CU_STREAM_CAPTURE_MODE_GLOBAL;
@@ -101,20 +85,10 @@ static void join(CUgraph graph, CUstream stream) {
     stream->capture = (capture_point){graph};
 }
 
-static void add_node(operations *nodes, const operation *model, const void *data) {
-    operation *node = operation_create(model, data);
-    STAILQ_INSERT_TAIL(nodes, node, in_order);
-}
-
-static void drop_nodes(operations *nodes) {
-    for (operation *node; (node = STAILQ_FIRST(nodes)); operation_release(node))
-        STAILQ_REMOVE_HEAD(nodes, in_order);
-}
-
 CUresult capture_node(CUstream stream, const operation *model, const void *data) {
     CUgraph graph = stream->capture.graph;
     TRY(check_intact(graph));
-    add_node(&graph->nodes, model, data);
+    graph_add_node(&graph->nodes, model, data);
     for (size_t i = 0; i < graph->stream_count; i++)
         stream->capture.nodes[i] += graph->streams[i] == stream;
     return CUDA_SUCCESS;
@@ -161,8 +135,7 @@ CUresult cuStreamBeginCapture(CUstream stream, CUstreamCaptureMode mode) {
         return CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED;
     if (stream->capture.graph)
         return CUDA_ERROR_ILLEGAL_STATE;
-    CUgraph graph = object_create(GRAPH, sizeof *graph, stream->object.context);
-    STAILQ_INIT(&graph->nodes);
+    CUgraph graph = graph_create(stream->object.context);
     graph->status = CU_STREAM_CAPTURE_STATUS_ACTIVE;
     graph->mode = mode;
     graph->thread = pthread_self();
@@ -193,39 +166,4 @@ CUresult cuStreamEndCapture(CUstream stream, CUgraph *captured) {
     LIST_REMOVE(graph, among_capturing);
     *captured = result ? NULL : graph;
     return result;
-}
-
-CUresult cuGraphInstantiateWithFlags(CUgraphExec *executable, CUgraph graph,
-                                     unsigned long long flags) {
-    ENTER();
-    TRY(object_check(graph, GRAPH));
-    *executable = object_create(EXECUTABLE, sizeof **executable, graph->object.context);
-    STAILQ_INIT(&(*executable)->nodes);
-    for (operation *node = STAILQ_FIRST(&graph->nodes); node; node = STAILQ_NEXT(node, in_order))
-        add_node(&(*executable)->nodes, node, node->data);
-    return CUDA_SUCCESS;
-}
-
-CUresult cuGraphLaunch(CUgraphExec executable, CUstream stream) {
-    ENTER();
-    TRY(object_check(executable, EXECUTABLE));
-    TRY(stream_resolve(&stream));
-    for (operation *node = STAILQ_FIRST(&executable->nodes); node;
-         node = STAILQ_NEXT(node, in_order))
-        TRY(stream_submit(stream, node, node->data));
-    return CUDA_SUCCESS;
-}
-
-CUresult cuGraphDestroy(CUgraph graph) {
-    ENTER();
-    TRY(object_destroy(graph, GRAPH));
-    drop_nodes(&graph->nodes);
-    return CUDA_SUCCESS;
-}
-
-CUresult cuGraphExecDestroy(CUgraphExec executable) {
-    ENTER();
-    TRY(object_destroy(executable, EXECUTABLE));
-    drop_nodes(&executable->nodes);
-    return CUDA_SUCCESS;
 }

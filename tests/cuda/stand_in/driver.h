@@ -9,9 +9,12 @@
 
 #pragma GCC visibility push(default)
 #include <cuda.h>
-/* Drivers still export these, but CUDA 13's header names only their successors. */
+/* What drivers export, and some versions of the header lack. */
 #undef cuEventElapsedTime
 CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end);
+#if CUDA_VERSION < 12080
+CUresult cuEventElapsedTime_v2(float *milliseconds, CUevent start, CUevent end);
+#endif
 CUresult cuCtxCreate_v2(CUcontext *context, unsigned flags, CUdevice device);
 #if CUDA_VERSION < 12040
 CUresult cuFuncGetParamInfo(CUfunction function, size_t index, size_t *offset, size_t *size);
@@ -118,6 +121,17 @@ struct CUevent_st {
     capture_point capture;
 };
 
+struct CUgraph_st {
+    object object;
+    operations nodes;
+    CUstreamCaptureStatus status;
+    CUstreamCaptureMode mode;
+    pthread_t thread;
+    CUstream streams[MAX_CAPTURED_STREAMS]; /* the first began the capture */
+    size_t stream_count;
+    LIST_ENTRY(CUgraph_st) among_capturing;
+};
+
 /* process.c */
 extern pthread_mutex_t driver_lock;
 extern pthread_cond_t progress;
@@ -166,6 +180,10 @@ CUresult capture_refuse_event(CUevent event);
 CUresult capture_node(CUstream stream, const operation *model, const void *data);
 CUresult capture_record(CUevent event, CUstream stream);
 CUresult capture_wait(CUstream stream, CUevent event);
+
+/* graph.c */
+CUgraph graph_create(CUcontext context);
+operation *graph_add_node(operations *nodes, const operation *model, const void *data);
 
 /* memory.c */
 bool memory_is_mapped(CUdeviceptr address, size_t bytes);

@@ -176,11 +176,14 @@ void engine_queue(CUstream stream, const operation *model, const void *data) {
     append(stream, model, data);
 }
 
-void engine_await(operation *awaited) {
-    operation_retain(awaited);
+static void await_and_release(operation *awaited) {
     while (awaited && !awaited->done)
         pthread_cond_wait(&progress, &driver_lock);
     operation_release(awaited);
+}
+
+void engine_await(operation *awaited) {
+    await_and_release(operation_retain(awaited));
 }
 
 void engine_await_context(CUcontext context) {
@@ -191,10 +194,8 @@ void engine_await_context(CUcontext context) {
     for (CUstream stream = TAILQ_FIRST(&busy); stream; stream = TAILQ_NEXT(stream, among_busy))
         if (stream->object.context == context)
             *end++ = operation_retain(stream->last);
-    for (end = ends; *end; end++) {
-        engine_await(*end);
-        operation_release(*end);
-    }
+    for (end = ends; *end; end++)
+        await_and_release(*end);
     free(ends);
 }
 

@@ -62,7 +62,7 @@ CUresult cuEventSynchronize(CUevent event) {
     return event->object.context->fault;
 }
 
-CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end) {
+CUresult cuEventElapsedTime_v2(float *milliseconds, CUevent start, CUevent end) {
     ENTER();
     TRY(check_readable(start));
     TRY(check_readable(end));
@@ -73,4 +73,8 @@ CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end) {
         return CUDA_ERROR_NOT_READY;
     *milliseconds = (float)(int64_t)(end->mark->done_ns - start->mark->done_ns) / 1e6F;
     return CUDA_SUCCESS;
+}
+
+CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end) {
+    return cuEventElapsedTime_v2(milliseconds, start, end);
 }

@@ -185,23 +185,46 @@ static bool fits(const anys_cpu_block *shape) {
     return shape->threads[0] * shape->threads[1] * shape->threads[2] <= MAX_BLOCK_THREADS;
 }
 
+static CUresult prepare(const CUDA_KERNEL_NODE_PARAMS *asked, launch *work) {
+    CUcontext context;
+    CUfunction function = asked->func;
+    TRY(context_current(&context));
+    TRY(object_check(function->module, MODULE));
+    *work =
+        (launch){function,
+                 {sizeof work->block, .grid = {asked->gridDimX, asked->gridDimY, asked->gridDimZ},
+                  .threads = {asked->blockDimX, asked->blockDimY, asked->blockDimZ},
+                  .shared_bytes = asked->sharedMemBytes}};
+    REQUIRE(fits(&work->block) && asked->sharedMemBytes <= function->max_shared_bytes);
+    REQUIRE(!asked->extra && (asked->kernelParams || !function->parameter_count));
+    for (size_t i = 0; i < function->parameter_count; i++)
+        memcpy(&work->values[i], asked->kernelParams[i], function->parameter_sizes[i]);
+    return CUDA_SUCCESS;
+}
+
+static const operation kernel = {WORK, .run = run_kernel, .data_bytes = sizeof(launch)};
+
 CUresult cuLaunchKernel(CUfunction function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                         unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                         CUstream stream, void **arguments, void **extra) {
     ENTER();
-    CUcontext context;
-    TRY(context_current(&context));
+    launch work;
+    TRY(prepare(&(CUDA_KERNEL_NODE_PARAMS){function, grid_x, grid_y, grid_z, block_x, block_y,
+                                           block_z, shared_bytes, arguments, extra},
+                &work));
     TRY(stream_resolve(&stream));
-    TRY(object_check(function->module, MODULE));
     if (function->module->object.context != stream->object.context)
         return CUDA_ERROR_INVALID_HANDLE;
-    launch work = {function,
-                   {sizeof work.block, .grid = {grid_x, grid_y, grid_z},
-                    .threads = {block_x, block_y, block_z}, .shared_bytes = shared_bytes}};
-    REQUIRE(fits(&work.block) && shared_bytes <= function->max_shared_bytes);
-    REQUIRE(!extra && (arguments || !function->parameter_count));
-    for (size_t i = 0; i < function->parameter_count; i++)
-        memcpy(&work.values[i], arguments[i], function->parameter_sizes[i]);
-    return stream_submit(stream, &(operation){WORK, .run = run_kernel, .data_bytes = sizeof work},
-                         &work);
+    return stream_submit(stream, &kernel, &work);
+}
+
+CUresult cuGraphAddKernelNode(CUgraphNode *node, CUgraph graph, const CUgraphNode *dependencies,
+                              size_t dependency_count, const CUDA_KERNEL_NODE_PARAMS *asked) {
+    ENTER();
+    launch work;
+    TRY(object_check(graph, GRAPH));
+    REQUIRE(node && asked && (dependencies || !dependency_count));
+    TRY(prepare(asked, &work));
+    *node = (CUgraphNode)graph_add_node(&graph->nodes, &kernel, &work);
+    return CUDA_SUCCESS;
 }
