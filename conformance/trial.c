@@ -114,7 +114,7 @@ __attribute__((format(printf, 3, 4))) static void conclude(trial *run, conforman
 void trial_reach(const char *place) {
     if (atomic_load_explicit(&self->owner->over, memory_order_relaxed))
         leave();
-    if (self == &self->owner->main)
+    if (place && self == &self->owner->main)
         atomic_store_explicit(&self->owner->place, place, memory_order_relaxed);
 }
 
@@ -124,13 +124,21 @@ static const char *without_folders(const char *place) {
     return slash ? slash + 1 : place;
 }
 
+static const char *progress(const trial *run) {
+    return without_folders(atomic_load_explicit(&run->place, memory_order_relaxed));
+}
+
 void trial_fail(const char *place, const char *format, ...) {
     char text[sizeof self->owner->result.reason];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    conclude(self->owner, CONFORMANCE_FAILED, "%s: %s", without_folders(place), text);
+    const char *here = without_folders(place), *reached = progress(self->owner);
+    if (strcmp(here, reached) == 0)
+        conclude(self->owner, CONFORMANCE_FAILED, "%s: %s", here, text);
+    else
+        conclude(self->owner, CONFORMANCE_FAILED, "%s, after %s: %s", here, reached, text);
     leave();
 }
 
@@ -225,7 +233,7 @@ bool task_ends_within(task *started, uint64_t timeout_ns) {
 
 void finish_task(task *started) {
     trial_hasten(TRIAL_AWAIT, started);
-    trial_reach(HERE);
+    CHECKPOINT();
 }
 
 static void run_case(void *user) {
@@ -245,9 +253,8 @@ static void run_case(void *user) {
 static bool await_case(trial *run, uint64_t timeout_ns) {
     if (task_ends_within(&run->main, timeout_ns))
         return true;
-    conclude(run, CONFORMANCE_FAILED, "%s: no progress from here within %g s",
-             without_folders(atomic_load_explicit(&run->place, memory_order_relaxed)),
-             (double)timeout_ns / (double)ANYS_SECOND);
+    conclude(run, CONFORMANCE_FAILED, "the case did not end within %g s; it had passed %s",
+             (double)timeout_ns / (double)ANYS_SECOND, progress(run));
     unblock(run);
     return task_ends_within(&run->main, timeout_ns);
 }
@@ -260,7 +267,7 @@ conformance_result conformance_run(const conformance_case *which, anys_device *d
                        .device = device,
                        .module_folder = settings->module_folder,
                        .main = {run, run_case, run},
-                       .place = HERE,
+                       .place = "its start",
                        .lock = PTHREAD_MUTEX_INITIALIZER};
     if (!run || pthread_create(&run->main.thread, NULL, run_task, &run->main)) {
         free(run);

@@ -17,20 +17,27 @@
 #define TRIAL_PLACE(line) __FILE__ ":" TRIAL_QUOTE(line)
 #define HERE TRIAL_PLACE(__LINE__)
 
+/* Leaves the case if another thread has ended it, so every loop that waits needs one. Expectations
+ * have one. Those in a file of cases also note how far the case has come. */
+#ifdef TOPIC
+#define CHECKPOINT() trial_reach(HERE)
+#else
+#define CHECKPOINT() trial_reach(NULL)
+#endif
+
 #define EXPECT(condition) \
-    (trial_reach(HERE), (condition) ? (void)0 : trial_fail(HERE, "expected %s", #condition))
+    (CHECKPOINT(), (condition) ? (void)0 : trial_fail(HERE, "expected %s", #condition))
 #define EXPECT_EQUAL(actual, expected) \
-    (trial_reach(HERE), trial_expect_equal(HERE, #actual, (int64_t)(actual), (int64_t)(expected)))
+    (CHECKPOINT(), trial_expect_equal(HERE, #actual, (int64_t)(actual), (int64_t)(expected)))
 #define EXPECT_TEXT(actual, expected) \
-    (trial_reach(HERE), trial_expect_text(HERE, #actual, (actual), (expected)))
+    (CHECKPOINT(), trial_expect_text(HERE, #actual, (actual), (expected)))
 #define EXPECT_STATUS(call, expected) \
-    (trial_reach(HERE), trial_expect_status(HERE, #call, (call), (expected)))
+    (CHECKPOINT(), trial_expect_status(HERE, #call, (call), (expected)))
 #define EXPECT_OK(call) EXPECT_STATUS(call, ANYS_OK)
 /* The last error must also start with the function's name, and contain `words`. */
 #define EXPECT_ERROR(call, expected, words) \
     (EXPECT_STATUS(call, expected), trial_expect_message(HERE, #call, (words)))
 
-/* Notes how far the case has come, and leaves it if another thread has ended it. */
 void trial_reach(const char *place);
 __attribute__((format(printf, 2, 3))) _Noreturn void trial_fail(const char *place,
                                                                 const char *format, ...);

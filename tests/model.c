@@ -104,7 +104,7 @@ static void drain(program *self) {
     open_gates(self, UINT64_MAX);
     for (size_t i = 0; i < self->call_count; i++) {
         for (; !(self->done >> i & 1); sleep_for(50 * ANYS_MICROSECOND))
-            trial_reach(HERE);
+            CHECKPOINT();
         const call *ran = &self->calls[i];
         EXPECT_EQUAL(ran->runs, 1);
         EXPECT_STATUS(ran->seen.status, ran->place.status);

@@ -66,11 +66,11 @@ static void of_neighbours_is_never_negative(anys_device *device) {
         EXPECT(elapsed_ms(events[i - 1], events[i]) >= 0);
 }
 
-static void expect_refused(anys_event *one, anys_event *other, anys_status expected,
-                           const char *words) {
+/* In both directions. */
+static void expect_refused(anys_event *a, anys_event *b, anys_status expected, const char *words) {
     double milliseconds = UNTOUCHED;
-    EXPECT_ERROR(anys_event_elapsed_time(one, other, &milliseconds), expected, words);
-    EXPECT_ERROR(anys_event_elapsed_time(other, one, &milliseconds), expected, words);
+    EXPECT_ERROR(anys_event_elapsed_time(a, b, &milliseconds), expected, words);
+    EXPECT_ERROR(anys_event_elapsed_time(b, a, &milliseconds), expected, words);
     EXPECT(milliseconds == UNTOUCHED);
 }
 

@@ -53,7 +53,7 @@ static void marks_only_the_work_before_it(anys_device *device) {
     open_gate(earlier);
     anys_status status;
     while ((status = anys_event_query(event)) == ANYS_PENDING)
-        trial_reach(HERE);
+        CHECKPOINT();
     EXPECT_OK(status);
     EXPECT_EQUAL(seen->runs, 1);
     EXPECT_STREAM_HELD(stream);

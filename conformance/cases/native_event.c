@@ -81,6 +81,9 @@ static void can_be_timed(anys_device *device) {
     anys_stream *stream = new_stream(device);
     anys_event *start = recorded_event(stream, ANYS_EVENT_TIMING);
     EXPECT_OK(anys_event_synchronize(start));
+    void *native;
+    if (anys_event_native(start, &native) == ANYS_ERROR_UNSUPPORTED)
+        trial_skip("%s", anys_last_error());
     sleep_for(HELD_NS);
     anys_event *end = recorded_event(stream, ANYS_EVENT_TIMING);
     EXPECT_OK(anys_event_synchronize(end));

@@ -57,7 +57,7 @@ static void rival(void *user) {
     race *running = user;
     anys_stream *own = running->streams[running->seats++];
     for (unsigned probes = 1; !running->over; probes++) {
-        trial_reach(HERE);
+        CHECKPOINT();
         unsigned phase = running->phase;
         bool complete = running->probe(running, own);
         if (phase % 2 && phase == running->phase) {

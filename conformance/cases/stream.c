@@ -103,7 +103,7 @@ static void queries_alone_see_work_finish(anys_device *device) {
     const witness *seen = queue_witness(stream, ANYS_OK);
     anys_status status;
     while ((status = anys_stream_query(stream)) == ANYS_PENDING)
-        trial_reach(HERE);
+        CHECKPOINT();
     EXPECT_OK(status);
     EXPECT_EQUAL(seen->runs, 1);
 }
