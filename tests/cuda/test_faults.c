@@ -1,6 +1,8 @@
 /* Kernel faults, and resets of the test's own context. */
 #include "tests/cuda/rig.h"
 
+#include <stdlib.h>
+
 #define FAULT ANYS_ERROR_DEVICE_FAULT
 
 static anys_module *module;
@@ -151,14 +153,6 @@ Test(faults, a_waiter_on_another_device_fails_but_that_device_works) {
     release_all();
 }
 
-/* cuda.h promises no recovery from a fault, so where the driver has none, neither have we. */
-static void skip_unless_the_driver_recovers(void) {
-    CUdeviceptr address;
-    if (cu.cuDevicePrimaryCtxRetain(&primary, 0) != CUDA_SUCCESS ||
-        cu.cuMemAlloc(&address, 1) != CUDA_SUCCESS)
-        cr_skip_test("this driver cannot use the device again after a fault and a reset");
-}
-
 static void expect_reset_to_work(bool after_fault, bool used_again_first) {
     exercise(gpu, NULL);
     anys_event *event = recorded(stream, 0), *exported = recorded(stream, 0);
@@ -170,8 +164,6 @@ static void expect_reset_to_work(bool after_fault, bool used_again_first) {
         queue_crash();
     GIVES(after_fault ? FAULT : ANYS_OK, anys_device_synchronize(gpu));
     CU(cuDevicePrimaryCtxReset, 0);
-    if (after_fault)
-        skip_unless_the_driver_recovers();
 
     if (used_again_first) {
         exercise(gpu, NULL);
@@ -196,8 +188,23 @@ Test(reset, new_objects_work_then_old_ones_release) {
     expect_reset_to_work(false, true);
 }
 
-Test(reset, it_ends_a_fault) {
+Test(reset, it_ends_a_fault_if_the_driver_recovers) {
+    if (!on_stand_in())
+        cr_skip_test("a real driver does not recover from a fault");
+    setenv(STAND_IN_RECOVERS, "1", true);
     expect_reset_to_work(true, true);
+}
+
+Test(reset, after_a_fault_old_objects_release_and_the_device_stays_lost) {
+    anys_event *event = recorded(stream, 0);
+    queue_crash();
+    GIVES(FAULT, anys_device_synchronize(gpu));
+    CU(cuDevicePrimaryCtxReset, 0);
+    anys_event_release(event);
+    release_all();
+    void *pointer;
+    cr_assert_lt(anys_memory_allocate(gpu, ANYS_MEMORY_DEVICE, 1, &pointer), 0);
+    ERROR_SAYS("CUDA_ERROR_");
 }
 
 Test(reset, an_old_event_can_be_released_after_the_vendor_reopens_the_device) {

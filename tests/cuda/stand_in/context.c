@@ -49,8 +49,11 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
     ENTER();
     TRY(device_check(device));
     *context = &primaries[device];
-    if (!(*context)->id)
-        start(*context, device);
+    if ((*context)->id)
+        return CUDA_SUCCESS;
+    if (!getenv(STAND_IN_RECOVERS))
+        TRY((*context)->fault);
+    start(*context, device);
     return CUDA_SUCCESS;
 }
 

@@ -10,6 +10,9 @@
 /* Set it to a CUresult's number, and cuInit fails with that: 100 for no GPU, 34 for a stub. */
 #define STAND_IN_INIT_RESULT "STAND_IN_CUDA_INIT_RESULT"
 
+/* If it is set, a reset ends a fault. Otherwise the device stays lost, as cuda.h says. */
+#define STAND_IN_RECOVERS "STAND_IN_CUDA_RECOVERS"
+
 typedef struct stand_in_counts {
     bool initialised;
     size_t calls;           /* by any thread */

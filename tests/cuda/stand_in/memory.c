@@ -169,14 +169,16 @@ static CUresult submit(CUstream *stream, CUresult (*run)(void *), const transfer
     return stream_submit(*stream, &(operation){WORK, .run = run, .data_bytes = sizeof *work}, work);
 }
 
-/* With pageable memory it blocks until the copy is done, as a driver may. */
+/* It blocks until the copy is done if that is from host to host, as a driver does, or if one side
+ * is pageable, as a driver may. */
 CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) {
     ENTER();
-    bool to_pageable = !overlapping(to, 1), from_pageable = !overlapping(from, 1);
-    REQUIRE(to && (to_pageable || memory_is_mapped(to, bytes)));
-    REQUIRE(from && (from_pageable || memory_is_mapped(from, bytes)));
+    const range *target = overlapping(to, 1), *source = overlapping(from, 1);
+    REQUIRE(to && (!target || memory_is_mapped(to, bytes)));
+    REQUIRE(from && (!source || memory_is_mapped(from, bytes)));
+    bool blocks = !target || !source || (target->kind != DEVICE && source->kind != DEVICE);
     TRY(submit(&stream, run_copy, &(transfer){(char *)to, (char *)from, bytes}));
-    if ((to_pageable || from_pageable) && !stream->capture.graph)
+    if (blocks && !stream->capture.graph)
         engine_await(stream->last);
     return CUDA_SUCCESS;
 }
