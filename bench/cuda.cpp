@@ -304,7 +304,7 @@ static void workload(const Table &table, double cycles_per_us) {
 }
 
 static void waits(const Table &table, double cycles_per_us) {
-    for (int us : {10, 100, 500, 1600, 3000, 10000, 100000}) {
+    for (int us : {10, 100, 500, 2010, 3000, 10000, 100000}) {
         auto cycles = uint64_t(us * cycles_per_us);
         int repeats = us > 3000 ? 5 : rounds;
         Target target = us <= 100 ? Target{DRIVER, 1, 2000} : Target{DRIVER, 1.06};

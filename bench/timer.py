@@ -46,6 +46,7 @@ class Case:
     name: str
     work: Work
     stamps: torch.Tensor | None = None  # for kernels of many blocks, which CUPTI slows
+    stop: str = ""
     us: dict[str, float] = field(default_factory=dict)
     wall_ms: dict[str, float] = field(default_factory=dict)
 
@@ -80,14 +81,33 @@ def sequence(*steps: Work) -> Work:
     return lambda: [step() for step in steps]
 
 
-def many_blocks(name: str, rounds: int) -> Case:
-    values, stamps = random(1 << 26), torch.zeros(2, dtype=torch.int64, device="cuda")
+def stamped(blocks: int, rounds: int, stamps: torch.Tensor) -> Work:
+    values = random(256 * blocks)
 
     def work() -> None:
         values_at, stamps_at = cupy.uint64(values.data_ptr()), cupy.uint64(stamps.data_ptr())
-        launch("stamped", 1 << 18, 256, values_at, cupy.int32(rounds), stamps_at)
+        launch("stamped", blocks, 256, values_at, cupy.int32(rounds), stamps_at)
 
-    return Case(name, work, stamps)
+    return work
+
+
+def new_stamps() -> torch.Tensor:
+    return torch.zeros(4, dtype=torch.int64, device="cuda")
+
+
+def many_blocks(name: str, rounds: int) -> Case:
+    stamps = new_stamps()
+    return Case(name, stamped(1 << 18, rounds, stamps), stamps[:2])
+
+
+def long_sequence() -> list[Case]:
+    """Against both references, to show what CUPTI adds between kernels."""
+    stamps = new_stamps()
+    work = sequence(stamped(1, 1, stamps), *[product(1024)] * 10, stamped(1, 1, stamps[2:]))
+    return [
+        Case("Twelve kernels", work),
+        Case("Twelve kernels, by their stamps", work, stamps[::3]),
+    ]
 
 
 def make_cases() -> list[Case]:
@@ -98,7 +118,7 @@ def make_cases() -> list[Case]:
         *(Case(f"Sum of {n >> 10} Ki floats", reduction(n)) for n in (1 << 12, 1 << 20, 1 << 25)),
         *(Case(f"Copy of {n >> 10} KiB", copy(n)) for n in (1 << 12, 1 << 20, 1 << 26)),
         Case("Product, multiply, sum", sequence(product(512), scale, reduction(1 << 16))),
-        Case("Ten products, 1024", sequence(*[product(1024)] * 10)),
+        *long_sequence(),
         Case("Spin for 1 ms", spin(2_000_000)),
         Case("Spin for 10 ms", spin(20_000_000)),
         many_blocks("262,144 blocks, short", 1),
@@ -106,9 +126,15 @@ def make_cases() -> list[Case]:
     ]
 
 
+def rest() -> None:
+    """Large products make the GPU throttle, so each timer and the reference start from rest."""
+    time.sleep(0.05)
+
+
 def timed(case: Case, name: str, measure: Callable[[], float]) -> None:
     times, walls = [], []
     for _ in range(3):
+        rest()
         start = time.perf_counter()
         times.append(measure())
         walls.append((time.perf_counter() - start) * 1e3)
@@ -127,15 +153,20 @@ def two_events(work: Work) -> float:
     return statistics.median(times)
 
 
-def time_case(timer: Timer, case: Case) -> None:
+def time_ours(timer: Timer, case: Case) -> None:
+    timed(case, "anystream", lambda: float(timer.compare(case.work)[0].median_us))
+    again = timer.compare(case.work)[0]
+    case.us["hold alone"] = case.us["anystream"] + again.offset_us
+    case.stop = timer.stop_name(again)
+    if case.stamps is not None:
+        case.us["reference"] = stamped_us(timer, case.work, case.stamps)
+
+
+def time_peers(case: Case) -> None:
     def triton_us(bench: Callable[..., float]) -> float:
         return bench(case.work, return_mode="median") * 1e3
 
-    timed(case, "anystream", lambda: float(timer.compare(case.work)[0].median_us))
-    if case.stamps is not None:
-        case.us["reference"] = stamped_us(timer, case.work, case.stamps)
-    case.us["hold alone"] = case.us["anystream"] + timer.compare(case.work)[0].offset_us
-    case.us["two events"] = two_events(case.work)
+    timed(case, "two events", partial(two_events, case.work))
     timed(case, "do_bench", partial(triton_us, triton.testing.do_bench))
     timed(case, "do_bench_cudagraph", partial(triton_us, triton.testing.do_bench_cudagraph))
 
@@ -151,6 +182,7 @@ def stamped_us(timer: Timer, work: Work, stamps: torch.Tensor) -> float:
 
 def cupti_us(work: Work) -> float:
     """The span from first start to last end, with all the work queued before any of it runs."""
+    rest()
     with torch.profiler.profile(activities=[torch.profiler.ProfilerActivity.CUDA]) as profile:
         for _ in range(21):
             torch.cuda._sleep(2_000_000)
@@ -180,12 +212,14 @@ def print_tables(cases: list[Case]) -> None:
         cells = " | ".join(f"{error:+.2f}" for error in errors)
         met = abs(errors[0]) <= max(0.3, reference / 100)
         print(f"| {case.name} | {reference:.2f} | {cells} | {verdict(met)} |")
-    print("\n| Wall time, ms | anystream | do_bench | do_bench_cudagraph | target |")
+    print("\n| Wall time, ms | anystream | do_bench | do_bench_cudagraph | stop | target |")
     for case in cases:
         if case.us["reference"] < 200:
-            ours, *peers = case.wall_ms.values()
-            cells = " | ".join(f"{ms:.2f}" for ms in case.wall_ms.values())
-            print(f"| {case.name} | {cells} | {min(peers) / ours:.0f}x {verdict(10 * ours <= min(peers))} |")
+            ours, *peers = walls = [case.wall_ms[name] for name in timers[:1] + timers[3:]]
+            cells = " | ".join(f"{ms:.2f}" for ms in walls) + f" | {case.stop}"
+            print(
+                f"| {case.name} | {cells} | {min(peers) / ours:.0f}x {verdict(10 * ours <= min(peers))} |"
+            )
 
 
 def plot(cases: list[Case], path: str) -> None:
@@ -196,11 +230,22 @@ def plot(cases: list[Case], path: str) -> None:
     lengths = sorted(case.us["reference"] for case in cases)
     limit = [max(0.3, us / 100) for us in lengths]
     axes.fill_between(lengths, [-us for us in limit], limit, color="0.9", label="0.3 µs or 1%")
-    markers = {"two events": "s", "do_bench": "^", "hold alone": "x", "do_bench_cudagraph": "+", "anystream": "o"}
+    markers = {
+        "two events": "s",
+        "do_bench": "^",
+        "hold alone": "x",
+        "do_bench_cudagraph": "+",
+        "anystream": "o",
+    }
     for name, marker in markers.items():
         points = [(case.us["reference"], case.us[name] - case.us["reference"]) for case in cases]
         axes.plot(*zip(*points, strict=True), marker, label=name)
-    axes.set(xscale="log", xlabel="True time (µs)", ylabel="Error (µs)", title=torch.cuda.get_device_name())
+    axes.set(
+        xscale="log",
+        xlabel="True time (µs)",
+        ylabel="Error (µs)",
+        title=torch.cuda.get_device_name(),
+    )
     axes.set_yscale("symlog", linthresh=1)
     figure.legend(loc="outside right center")
     figure.savefig(path, metadata={"Date": None})
@@ -216,22 +261,31 @@ def first_call(timer: Timer) -> None:
         result = timer.compare(work)[0]
         walls.append((time.perf_counter() - start) * 1e3)
     extra = walls[0] - walls[1]
-    print(f"{torch.cuda.get_device_name()}: offset {result.offset_us:.3f} us, tick {result.tick_us:.3f} us")
+    print(
+        f"{torch.cuda.get_device_name()}: offset {result.offset_us:.3f} us, tick {result.tick_us:.3f} us"
+    )
     print(f"The first call takes {extra:.1f} ms more, limit 20: {verdict(extra < 20)}")
 
 
 def rankings(timer: Timer) -> None:
     base = spin(18_000)
     base_us = timer.compare(base)[0].median_us
-    slower = spin(18_000 + round(0.03 * base_us / (timer.compare(spin(36_000))[0].median_us - base_us) * 18_000))
+    slower = spin(
+        18_000
+        + round(0.03 * base_us / (timer.compare(spin(36_000))[0].median_us - base_us) * 18_000)
+    )
     pairs = [timer.compare(base, slower)[1] for _ in range(100)]
     right = sum(result.ratio_low > 1 for result in pairs)
     ratio = statistics.median(result.ratio for result in pairs)
-    print(f"{base_us:.2f} us against {ratio:.3f} times that: {right} of 100 right: {verdict(right >= 99)}")
+    print(
+        f"{base_us:.2f} us against {ratio:.3f} times that: {right} of 100 right: {verdict(right >= 99)}"
+    )
     for name, work in (("spins", base), ("products", product(1280))):
         twins = [timer.compare(work, work)[1] for _ in range(100)]
         wrong = sum(not result.ratio_low <= 1 <= result.ratio_high for result in twins)
-        print(f"Identical {name} of {twins[0].median_us:.2f} us: {wrong} of 100 called different: {verdict(wrong <= 5)}")
+        print(
+            f"Identical {name} of {twins[0].median_us:.2f} us: {wrong} of 100 called different: {verdict(wrong <= 5)}"
+        )
 
 
 def main() -> None:
@@ -241,7 +295,10 @@ def main() -> None:
     rankings(timer)
     cases = make_cases()
     for case in cases:
-        time_case(timer, case)
+        time_ours(timer, case)
+    for case in cases:
+        time_peers(case)
+    time.sleep(1)
     # Last, because CUPTI slows launches from then on.
     for case in cases:
         if case.stamps is None:

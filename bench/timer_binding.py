@@ -27,7 +27,12 @@ class Options(Structure):
 
 
 class Measurement(Structure):
-    _fields_ = (("size", c_size_t), *((name, c_double) for name in FIGURES.split()))
+    _fields_ = (
+        ("size", c_size_t),
+        *((name, c_double) for name in FIGURES.split()),
+        ("method", c_uint32),
+        ("stop", c_uint32),
+    )
 
 
 def as_work(function: Callable[[], object]) -> Work:
@@ -41,13 +46,16 @@ def as_work(function: Callable[[], object]) -> Work:
 class Timer:
     def __init__(self, library: ctypes.CDLL, native_stream: int) -> None:
         self.library, self.stream, device = library, c_void_p(), c_void_p()
-        library.anys_last_error.restype = ctypes.c_char_p
+        library.anys_last_error.restype = library.anys_stop_name.restype = ctypes.c_char_p
         self.check(library.anys_device_get(b"cuda", byref(device)))
         self.check(library.anys_stream_wrap(device, c_void_p(native_stream), byref(self.stream)))
 
     def check(self, status: int) -> None:
         if status < 0:
             raise RuntimeError(self.library.anys_last_error().decode())
+
+    def stop_name(self, measurement: Measurement) -> str:
+        return str(self.library.anys_stop_name(measurement.stop).decode())
 
     def compare(self, *functions: Callable[[], object], max_samples: int = 0) -> list[Measurement]:
         count = len(functions)

@@ -7,7 +7,7 @@
 #include <sched.h>
 
 /* Polling for this long keeps the kernel's timer slack, about 50 us, a small share of any wait. */
-#define ANYS_POLL_NS (12 * ANYS_MILLISECOND)
+#define ANYS_POLL_NS (2 * ANYS_MILLISECOND)
 #define ANYS_BRIEF_POLL_NS (50 * ANYS_MICROSECOND)
 
 static inline uint64_t anys_min(uint64_t a, uint64_t b) {
@@ -30,10 +30,10 @@ static inline void anys_spin(uint64_t waited_ns) {
         sched_yield();
 }
 
-/* Naps grow with the wait, so that oversleeping stays under 1% of it. Waking costs up to
- * 15 us in a virtual machine, so shorter ones would take over 2% of a core. */
+/* Naps grow with the wait, so that oversleeping stays under 2% of it. Waking costs up to 20 us in a
+ * virtual machine, so shorter ones would take over 2% of a core. */
 static inline void anys_nap(uint64_t waited_ns, uint64_t at_most_ns) {
-    uint64_t ns = anys_min(5 * ANYS_MICROSECOND + waited_ns / 128, 500 * ANYS_MICROSECOND);
+    uint64_t ns = anys_min(5 * ANYS_MICROSECOND + waited_ns / 64, 2 * ANYS_MILLISECOND);
     struct timespec nap = anys_timespec(anys_min(ns, at_most_ns));
     nanosleep(&nap, NULL);
 }

@@ -98,7 +98,7 @@ static anys_status require_work(const run *timing, const candidate *one) {
                            "another counts only if this one waits for it"));
 }
 
-/* ANYS_STOP_PRECISION, ANYS_STOP_RESOLUTION or SAMPLING. */
+/* Why the candidate needs no more samples, or SAMPLING. */
 static uint32_t judge(const run *timing, const candidate *one) {
     if (one->series.count < timing->options.min_samples ||
         one->series.count < ANYS_FEWEST_FOR_INTERVAL)
@@ -108,7 +108,9 @@ static uint32_t judge(const run *timing, const candidate *one) {
     double reach = below > above ? below : above;
     if (reach <= timing->options.precision * estimate.median)
         return ANYS_STOP_PRECISION;
-    return reach <= 1.01 * timing->scale.tick_us ? ANYS_STOP_RESOLUTION : SAMPLING;
+    if (reach <= 1.01 * timing->scale.tick_us)
+        return ANYS_STOP_RESOLUTION;
+    return estimate.split ? ANYS_STOP_SPLIT : SAMPLING;
 }
 
 /* True once every candidate is known well enough. Until then all go on, but for losers, so that

@@ -121,7 +121,7 @@ const char *anys_method_name(uint32_t method) {
 }
 
 const char *anys_stop_name(uint32_t stop) {
-    static const char *const names[] = {"precision", "resolution", "budget", "max_samples",
-                                        "dropped"};
+    static const char *const names[] = {"precision",   "resolution", "budget",
+                                        "max_samples", "dropped",    "split"};
     return stop < ANYS_COUNT(names) ? names[stop] : NULL;
 }

@@ -43,6 +43,14 @@ static size_t lower_rank(size_t count, double *confidence) {
     return below;
 }
 
+/* Fifteen values of a smooth distribution leave such a gap about once in ten thousand times. */
+static bool is_split(const double *sorted, size_t count) {
+    for (size_t i = 1; count >= 15 && i < count; i++)
+        if (sorted[i] - sorted[i - 1] > 0.6 * (sorted[count - 1] - sorted[0]))
+            return true;
+    return false;
+}
+
 anys_estimate anys_estimate_median(double *values, size_t count, double tick) {
     anys_sort(values, count);
     anys_estimate estimate = {.median = anys_quantile(values, count, 0.5)};
@@ -50,6 +58,7 @@ anys_estimate anys_estimate_median(double *values, size_t count, double tick) {
     double low = estimate.median > tick ? estimate.median - tick : 0, high = estimate.median + tick;
     estimate.low = values[rank] < low ? values[rank] : low;
     estimate.high = values[count - 1 - rank] > high ? values[count - 1 - rank] : high;
+    estimate.split = is_split(values + rank, count - 2 * rank);
     return estimate;
 }
 

@@ -3,6 +3,7 @@
 #ifndef ANYS_TIMER_STATISTICS_H
 #define ANYS_TIMER_STATISTICS_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 /* The fewest samples whose extremes hold the median with 95% confidence. */
@@ -10,6 +11,7 @@
 
 typedef struct anys_estimate {
     double median, low, high, confidence;
+    bool split; /* most of the interval is one gap, which more samples would hardly narrow */
 } anys_estimate;
 
 void anys_sort(double *values, size_t count);

@@ -96,9 +96,8 @@ static anys_status initialise(const anys_vendor_library *library) {
 anys_status cuda_open(anys_backend_driver_info *info) {
 #define REQUIRE(name, suffix) {#name suffix, &driver.name, true},
     static const anys_vendor_symbol symbols[] = {
-#define OPTIONAL(name, suffix) {#name suffix, &driver.name, false},
-        CUDA_GRAPH_SYMBOLS(OPTIONAL)
-            CUDA_SYMBOLS(REQUIRE){"cuFuncGetParamInfo", &driver.cuFuncGetParamInfo, false},
+
+        CUDA_SYMBOLS(REQUIRE){"cuFuncGetParamInfo", &driver.cuFuncGetParamInfo, false},
         {"cuEventElapsedTime_v2", &driver.quick_elapsed_time, false},
     };
 #undef REQUIRE

@@ -60,19 +60,16 @@
     X(cuModuleGetFunction, "")               \
     X(cuFuncGetAttribute, "")                \
     X(cuFuncSetAttribute, "")                \
-    X(cuLaunchKernel, "")
-
-#define CUDA_GRAPH_SYMBOLS(X)          \
-    X(cuGraphCreate, "")               \
-    X(cuGraphAddKernelNode, "_v2")     \
-    X(cuGraphInstantiateWithFlags, "") \
-    X(cuGraphDestroy, "")              \
+    X(cuLaunchKernel, "")                    \
+    X(cuGraphCreate, "")                     \
+    X(cuGraphAddKernelNode, "_v2")           \
+    X(cuGraphInstantiateWithFlags, "")       \
+    X(cuGraphDestroy, "")                    \
     X(cuGraphLaunch, "")
 
 typedef struct cuda_driver {
 #define DECLARE(name, suffix) __typeof__(name) *(name);
     CUDA_SYMBOLS(DECLARE)
-    CUDA_GRAPH_SYMBOLS(DECLARE)
 #undef DECLARE
     /* From CUDA 12.4, so absent from older headers and drivers. */
     CUresult (*cuFuncGetParamInfo)(CUfunction, size_t index, size_t *offset, size_t *size);

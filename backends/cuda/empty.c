@@ -29,8 +29,6 @@ static anys_status build_batch(cuda_empty *empty, CUmodule module) {
 
 /* The module is never unloaded, which would wait for the whole device. */
 static anys_status launch(cuda_empty *empty, CUstream stream, bool batch) {
-    if (!driver.cuGraphAddKernelNode)
-        return ANYS_HOST_FAIL(ANYS_ERROR_UNSUPPORTED, "no graphs");
     if (!empty->module)
         ANYS_TRY(CU(cuModuleLoadDataEx, &empty->module, empty_ptx, 0, NULL, NULL));
     if (!empty->batch)

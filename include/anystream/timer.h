@@ -56,7 +56,8 @@ enum {
     ANYS_STOP_RESOLUTION = 1, /* the median is known to a clock tick, which is coarser than asked */
     ANYS_STOP_BUDGET = 2,
     ANYS_STOP_MAX_SAMPLES = 3,
-    ANYS_STOP_DROPPED = 4 /* by ANYS_MEASURE_DROP_LOSERS */
+    ANYS_STOP_DROPPED = 4, /* by ANYS_MEASURE_DROP_LOSERS */
+    ANYS_STOP_SPLIT = 5    /* the median lies in a gap between two groups of samples */
 };
 
 /* "calibrated", "budget" and so on; NULL for an unknown value. */
