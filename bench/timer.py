@@ -217,9 +217,8 @@ def print_tables(cases: list[Case]) -> None:
         if case.us["reference"] < 200:
             ours, *peers = walls = [case.wall_ms[name] for name in timers[:1] + timers[3:]]
             cells = " | ".join(f"{ms:.2f}" for ms in walls) + f" | {case.stop}"
-            print(
-                f"| {case.name} | {cells} | {min(peers) / ours:.0f}x {verdict(10 * ours <= min(peers))} |"
-            )
+            times = min(peers) / ours
+            print(f"| {case.name} | {cells} | {times:.0f}x {verdict(times >= 10)} |")
 
 
 def plot(cases: list[Case], path: str) -> None:
@@ -261,9 +260,8 @@ def first_call(timer: Timer) -> None:
         result = timer.compare(work)[0]
         walls.append((time.perf_counter() - start) * 1e3)
     extra = walls[0] - walls[1]
-    print(
-        f"{torch.cuda.get_device_name()}: offset {result.offset_us:.3f} us, tick {result.tick_us:.3f} us"
-    )
+    print(torch.cuda.get_device_name())
+    print(f"The offset is {result.offset_us:.3f} us, and a tick {result.tick_us:.3f} us")
     print(f"The first call takes {extra:.1f} ms more, limit 20: {verdict(extra < 20)}")
 
 
@@ -277,15 +275,12 @@ def rankings(timer: Timer) -> None:
     pairs = [timer.compare(base, slower)[1] for _ in range(100)]
     right = sum(result.ratio_low > 1 for result in pairs)
     ratio = statistics.median(result.ratio for result in pairs)
-    print(
-        f"{base_us:.2f} us against {ratio:.3f} times that: {right} of 100 right: {verdict(right >= 99)}"
-    )
+    print(f"{base_us:.2f} us and {ratio:.3f}x that: {right}/100 right: {verdict(right >= 99)}")
     for name, work in (("spins", base), ("products", product(1280))):
         twins = [timer.compare(work, work)[1] for _ in range(100)]
         wrong = sum(not result.ratio_low <= 1 <= result.ratio_high for result in twins)
-        print(
-            f"Identical {name} of {twins[0].median_us:.2f} us: {wrong} of 100 called different: {verdict(wrong <= 5)}"
-        )
+        us = twins[0].median_us
+        print(f"Equal {name} of {us:.2f} us: {wrong}/100 called different: {verdict(wrong <= 5)}")
 
 
 def main() -> None:

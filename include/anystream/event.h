@@ -53,7 +53,8 @@ ANYS_API anys_status anys_event_elapsed_time(anys_event *start, anys_event *end,
 
 /* The vendor's handle, valid until the event's last release. Other code can now record it, so the
  * event is pinned for good: every query asks the driver, and a host wait may see a later
- * recording. Needs ANYS_CAPABILITY_NATIVE_EVENTS. */
+ * recording. Needs ANYS_CAPABILITY_NATIVE_EVENTS. Level Zero's events carry no time, so there this
+ * and anys_event_import refuse ANYS_EVENT_TIMING. */
 ANYS_API anys_status anys_event_native(anys_event *event, void **native);
 
 /* Borrows a vendor's event of `device` as a pinned event, which the caller releases. The handle
