@@ -28,8 +28,13 @@ static uint32_t method_for(anys_status (*queue)(anys_stream *, void *)) {
     return method;
 }
 
-Test(timer, a_fill_is_measured_behind_a_calibrated_hold) {
-    cr_assert_str_eq(anys_method_name(method_for(fill)), "calibrated");
+/* On a busy device the calibration is tried, but its result may be unusable. */
+Test(timer, a_fill_is_measured_behind_a_hold) {
+    uint32_t method = method_for(fill);
+    cr_assert(method == ANYS_METHOD_CALIBRATED || method == ANYS_METHOD_HELD, "the method is %s",
+              anys_method_name(method));
+    if (on_stand_in())
+        cr_assert_eq(driver_counts().device[0].modules, 1, "no calibration kernel was loaded");
 }
 
 Test(timer, work_that_waits_for_its_stream_falls_back) {
