@@ -10,10 +10,10 @@ foreach name : ['cuda', 'hip', 'ze']
 endforeach
 
 # They are built here, in one folder, as they are installed.
+plugin_helpers = files('common/hold.c', 'common/host.c', 'common/vendor.c')
 plugins = {}
 foreach name, recipe : plugin_recipes
-  plugins += {name: shared_module('anystream-' + name, recipe['sources'],
-    'common/hold.c', 'common/host.c', 'common/vendor.c',
+  plugins += {name: shared_module('anystream-' + name, recipe['sources'], plugin_helpers,
     name_prefix: '',
     c_args: quick_calls,
     include_directories: tree_include,

@@ -64,12 +64,6 @@ anys_status hip_current_device(uint32_t *index) {
     return HIP(hipGetDevice, (int *)index);
 }
 
-/* An allocation's id is never reused, where its address is. HIP writes 32 bits of it. */
-static anys_status identify(void *memory, uint64_t *id) {
-    *id = 0;
-    return HIP(hipPointerGetAttribute, id, HIP_POINTER_ATTRIBUTE_BUFFER_ID, memory);
-}
-
 anys_status hip_open_context(uint32_t index, void **context) {
     hip_context *opened = calloc(1, sizeof *opened);
     if (!opened)
@@ -77,7 +71,7 @@ anys_status hip_open_context(uint32_t index, void **context) {
     opened->device = (int)index;
     anys_status status = hip_allocate(opened, ANYS_MEMORY_DEVICE, 1, &opened->canary);
     if (status == ANYS_OK)
-        status = identify(opened->canary, &opened->canary_id);
+        status = hip_allocation_id(opened->canary, &opened->canary_id);
     if (status < 0)
         free(opened);
     else
@@ -88,7 +82,7 @@ anys_status hip_open_context(uint32_t index, void **context) {
 bool hip_context_alive(void *context) {
     const hip_context *ours = context;
     uint64_t id;
-    anys_status status = identify(ours->canary, &id);
+    anys_status status = hip_allocation_id(ours->canary, &id);
     return status == ANYS_OK ? id == ours->canary_id : status == ANYS_ERROR_DEVICE_FAULT;
 }
 

@@ -36,7 +36,7 @@ static anys_status wrap_stream(void *context, void *native, anys_backend_wrapped
     return ANYS_OK;
 }
 
-static anys_status is_capturing(void *context, void *stream, bool *capturing) {
+anys_status hip_is_capturing(void *context, void *stream, bool *capturing) {
     hipStreamCaptureStatus state = hipStreamCaptureStatusNone;
     hip_visit visit;
     *capturing = false;
@@ -44,6 +44,19 @@ static anys_status is_capturing(void *context, void *stream, bool *capturing) {
     ANYS_TRY(hip_depart(&visit, HIP(hipStreamIsCapturing, stream, &state)));
     *capturing = state != hipStreamCaptureStatusNone;
     return ANYS_OK;
+}
+
+/* ROCm 5.2 crashes on the per-thread stream, and runs a kernel instead of capturing it. */
+anys_status hip_admit_kernel(void *context, hipStream_t stream) {
+    bool capturing;
+    if (runtime.since_5_6)
+        return ANYS_OK;
+    if (stream == hipStreamPerThread)
+        return ANYS_HOST_FAIL(ANYS_ERROR_UNSUPPORTED,
+                              "launches and holds on the per-thread stream need ROCm 5.6");
+    ANYS_TRY(hip_is_capturing(context, stream, &capturing));
+    return capturing ? ANYS_HOST_FAIL(ANYS_ERROR_CAPTURING, "capturing a launch needs ROCm 5.6")
+                     : ANYS_OK;
 }
 
 static anys_status query_stream(void *context, void *stream) {
@@ -129,6 +142,7 @@ static anys_status create_hold(void *context, void **hold) {
 }
 
 static anys_status hold_stream(void *context, void *stream, void *hold) {
+    ANYS_TRY(hip_admit_kernel(context, stream));
     anys_hold_word_close(hold);
     HIP_RETURN(
         context, HIP_ON_DEVICE,
@@ -153,7 +167,7 @@ static const anys_backend_vtable vtable = {
     .stream_create = create_stream,
     .stream_destroy = destroy_stream,
     .stream_wrap = wrap_stream,
-    .stream_capturing = is_capturing,
+    .stream_capturing = hip_is_capturing,
     .stream_query = query_stream,
     .stream_wait = wait_event,
     .stream_call = hip_call_host,

@@ -77,14 +77,26 @@ anys_status hip_find_kernel(void *context, void *module, const char *name,
     HIP_RETURN(context, HIP_BOTH, find_kernel(module, name, info));
 }
 
-anys_status hip_launch(void *context, void *stream, void *kernel, const anys_launch *launch) {
+static anys_status queue_kernel(hipStream_t stream, hipFunction_t kernel,
+                                const anys_launch *launch) {
     const uint32_t *grid = launch->grid, *block = launch->block;
+    anys_status status =
+        HIP(hipModuleLaunchKernel, kernel, grid[0], grid[1], grid[2], block[0], block[1], block[2],
+            launch->shared_bytes, stream, (void **)launch->arguments, NULL);
+    if (status != ANYS_ERROR_OUT_OF_MEMORY || !launch->shared_bytes)
+        return status;
+    return ANYS_HOST_FAIL(ANYS_ERROR_INVALID_ARGUMENT,
+                          "a block has no room for %u more bytes of shared memory "
+                          "(hipErrorOutOfMemory, 2)",
+                          launch->shared_bytes);
+}
+
+anys_status hip_launch(void *context, void *stream, void *kernel, const anys_launch *launch) {
     /* The hardware counts threads, not blocks, and some runtimes let the product wrap. */
     for (int axis = 0; axis < 3; axis++)
-        if ((uint64_t)grid[axis] * block[axis] > UINT32_MAX)
+        if ((uint64_t)launch->grid[axis] * launch->block[axis] > UINT32_MAX)
             return ANYS_HOST_FAIL(ANYS_ERROR_INVALID_ARGUMENT,
                                   "the grid has 2^32 threads or more along %c", "xyz"[axis]);
-    HIP_RETURN(context, HIP_ON_DEVICE,
-               HIP(hipModuleLaunchKernel, kernel, grid[0], grid[1], grid[2], block[0], block[1],
-                   block[2], launch->shared_bytes, stream, (void **)launch->arguments, NULL));
+    ANYS_TRY(hip_admit_kernel(context, stream));
+    HIP_RETURN(context, HIP_ON_DEVICE, queue_kernel(stream, kernel, launch));
 }

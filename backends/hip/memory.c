@@ -17,6 +17,11 @@ anys_status hip_free(void *context, uint32_t kind, void *pointer) {
                kind == ANYS_MEMORY_PINNED ? HIP(hipHostFree, pointer) : HIP(hipFree, pointer));
 }
 
+anys_status hip_allocation_id(void *memory, uint64_t *id) {
+    *id = 0; /* HIP writes 32 bits */
+    return HIP(hipPointerGetAttribute, id, HIP_POINTER_ATTRIBUTE_BUFFER_ID, memory);
+}
+
 anys_status hip_register(void *context, void *pointer, size_t bytes) {
     HIP_RETURN(
         context, HIP_BOTH,
@@ -41,18 +46,57 @@ anys_status hip_copy(void *context, void *stream, void *to, const void *from, si
                HIP(hipMemcpyAsync, to, from, bytes, hipMemcpyDefault, stream));
 }
 
+typedef union fill_value {
+    unsigned char bytes[4]; /* the pattern, repeated */
+    unsigned short half;
+    int word;
+    uint64_t number;
+} fill_value;
+
+/* Goes by the host address, as the numbers of the memory types changed in ROCm 6. */
+static bool is_one_pinned_range(char *start, size_t bytes) {
+    hipPointerAttribute_t attributes;
+    uint64_t first, last;
+    return HIP(hipPointerGetAttributes, &attributes, start) == ANYS_OK &&
+           attributes.hostPointer == start && !attributes.isManaged &&
+           hip_allocation_id(start, &first) == ANYS_OK &&
+           hip_allocation_id(start + bytes - 1, &last) == ANYS_OK && first == last;
+}
+
+static void fill_on_host(const anys_host_call *call, anys_status status) {
+    unsigned char *to = call->words[0].pointer;
+    size_t bytes = status == ANYS_OK ? call->words[1].number : 0;
+    fill_value value = {.number = call->words[2].number};
+    size_t whole = bytes - bytes % sizeof value.bytes;
+    for (size_t done = 0; done < whole; done += sizeof value.bytes)
+        memcpy(to + done, value.bytes, sizeof value.bytes);
+    memcpy(to + whole, value.bytes, bytes - whole);
+}
+
+static anys_status fill_on_device(hipStream_t stream, void *to, fill_value value,
+                                  size_t pattern_bytes, size_t count) {
+    if (pattern_bytes == sizeof value.word)
+        return HIP(hipMemsetD32Async, to, value.word, count, stream);
+    if (pattern_bytes == sizeof value.half)
+        return HIP(hipMemsetD16Async, to, value.half, count, stream);
+    return HIP(hipMemsetD8Async, to, value.bytes[0], count, stream);
+}
+
+/* HIP fills host memory on the caller's thread, which it blocks until the stream gets there. A host
+ * function does the same work without that. */
 anys_status hip_fill(void *context, void *stream, void *to, const void *pattern,
                      size_t pattern_bytes, size_t bytes) {
-    union {
-        unsigned char byte;
-        unsigned short half;
-        int word;
-    } value = {.word = 0};
-    memcpy(&value, pattern, pattern_bytes);
-    size_t count = bytes / pattern_bytes;
-    if (pattern_bytes == sizeof value.word)
-        HIP_RETURN(context, HIP_ON_DEVICE, HIP(hipMemsetD32Async, to, value.word, count, stream));
-    if (pattern_bytes == sizeof value.half)
-        HIP_RETURN(context, HIP_ON_DEVICE, HIP(hipMemsetD16Async, to, value.half, count, stream));
-    HIP_RETURN(context, HIP_ON_DEVICE, HIP(hipMemsetD8Async, to, value.byte, count, stream));
+    fill_value value = {.number = 0};
+    for (size_t i = 0; i < sizeof value.bytes; i += pattern_bytes)
+        memcpy(value.bytes + i, pattern, pattern_bytes);
+    if (is_one_pinned_range(to, bytes)) {
+        bool capturing;
+        ANYS_TRY(hip_is_capturing(context, stream, &capturing));
+        anys_host_call call = {fill_on_host,
+                               {{.pointer = to}, {.number = bytes}, {.number = value.number}}};
+        if (!capturing)
+            return hip_call_host(context, stream, &call);
+    }
+    HIP_RETURN(context, HIP_ON_DEVICE,
+               fill_on_device(stream, to, value, pattern_bytes, bytes / pattern_bytes));
 }

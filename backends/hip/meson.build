@@ -21,6 +21,9 @@ endif
 
 if get_option('hip').require(hip_lacks == '', error_message: hip_lacks).allowed()
   plugin_recipes += {'hip': {'sources': hip_sources, 'dependencies': hip_headers}}
+  if get_option('examples') or get_option('tests')
+    subdir('compiler')
+  endif
 else
   plugin_summary += {'hip': 'left out: ' + hip_lacks}
 endif

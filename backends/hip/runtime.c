@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 #define KERNEL_DRIVER "/dev/kfd"
+#define VERSION_MAJOR 10000000
+#define VERSION_MINOR 100000
 
 hip_runtime runtime;
 
@@ -86,6 +88,7 @@ anys_status hip_open(anys_backend_driver_info *info) {
     static const anys_vendor_symbol symbols[] = {
         {"hipGetDeviceProperties", &runtime.properties_5, false},
         {"hipGetDevicePropertiesR0600", &runtime.properties_6, false},
+        {"hipStreamGetDevice", &runtime.since_5_6, false},
         HIP_SYMBOLS(REQUIRE)};
 #undef REQUIRE
     anys_vendor_library library;
@@ -101,8 +104,9 @@ anys_status hip_open(anys_backend_driver_info *info) {
         return anys_vendor_too_old(&library, missing);
 
     ANYS_TRY(HIP(hipRuntimeGetVersion, &version));
-    snprintf(info->description, sizeof info->description, "HIP %d.%d, %.400s", version / 10000000,
-             version / 100000 % 100, library.path);
+    runtime.last_error_is_last_result = version < 7 * VERSION_MAJOR;
+    snprintf(info->description, sizeof info->description, "HIP %d.%d, %.400s",
+             version / VERSION_MAJOR, version % VERSION_MAJOR / VERSION_MINOR, library.path);
     info->device_count = (uint32_t)count;
     return ANYS_OK;
 }

@@ -12,7 +12,6 @@
     X(hipRuntimeGetVersion)               \
     X(hipGetErrorName)                    \
     X(hipGetLastError)                    \
-    X(hipPeekAtLastError)                 \
     X(hipGetDevice)                       \
     X(hipSetDevice)                       \
     X(hipDeviceGetName)                   \
@@ -44,6 +43,7 @@
     X(hipHostRegister)                    \
     X(hipHostUnregister)                  \
     X(hipPointerGetAttribute)             \
+    X(hipPointerGetAttributes)            \
     X(hipMemGetInfo)                      \
     X(hipMemcpyAsync)                     \
     X(hipMemsetD8Async)                   \
@@ -61,6 +61,9 @@ typedef struct hip_runtime {
     /* hipGetDeviceProperties, for the layouts of ROCm 5 and of ROCm 6 on. One may be NULL. */
     hipError_t (*properties_5)(void *properties, int device);
     hipError_t (*properties_6)(void *properties, int device);
+    void *since_5_6; /* a symbol that only dates the runtime */
+    /* Before HIP 7, where even hipErrorNotReady replaces the thread's last error. */
+    bool last_error_is_last_result;
 } hip_runtime;
 
 extern __attribute__((visibility("hidden"))) hip_runtime runtime;
@@ -82,8 +85,7 @@ bool hip_has_faulted(void);
 __attribute__((cold)) anys_status hip_fail(hipError_t result, const char *call);
 
 static inline anys_status hip_pending(void) {
-    /* Before HIP 7 only. From then on the last error is the program's own, and must stay. */
-    if (runtime.hipPeekAtLastError() == hipErrorNotReady)
+    if (runtime.last_error_is_last_result)
         (void)runtime.hipGetLastError();
     return ANYS_PENDING;
 }

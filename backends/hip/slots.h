@@ -1,4 +1,4 @@
-/* The slots that hip.c takes from the plugin's other files. */
+/* What the plugin's files take from each other: a few helpers, then the slots. */
 #ifndef ANYS_BACKENDS_HIP_SLOTS_H
 #define ANYS_BACKENDS_HIP_SLOTS_H
 
@@ -12,6 +12,12 @@ anys_status hip_target(int device, char target[HIP_TARGET_BYTES]);
 /* Waits for every stream of the current device, without ruining a capture. */
 anys_status hip_await_all_streams(void);
 
+/* Refuses a launch or a hold that an early runtime would get wrong. */
+anys_status hip_admit_kernel(void *context, hipStream_t stream);
+
+/* An allocation's id is never reused, where its address is. */
+anys_status hip_allocation_id(void *memory, uint64_t *id);
+
 anys_status hip_describe(uint32_t index, anys_device_properties *properties);
 anys_status hip_current_device(uint32_t *index);
 anys_status hip_open_context(uint32_t index, void **context);
@@ -21,6 +27,7 @@ anys_status hip_priorities(void *context, int32_t *most_urgent, int32_t *least_u
 anys_status hip_native(void *context, uint32_t kind, void **native);
 anys_status hip_synchronize(void *context);
 
+anys_status hip_is_capturing(void *context, void *stream, bool *capturing);
 anys_status hip_call_host(void *context, void *stream, const anys_host_call *call);
 
 anys_status hip_allocate(void *context, uint32_t kind, size_t bytes, void **pointer);
