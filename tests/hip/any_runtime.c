@@ -1,0 +1,105 @@
+/* What must hold on every runtime: the last error, the current device, holds and resets. */
+#include "tests/hip/vendor.h"
+
+TestSuite(any_runtime, .init = open_device, .fini = close_device, .timeout = TEST_SECONDS);
+
+Test(any_runtime, pending_work_is_not_the_last_error) {
+    static sem_t gate;
+    close_gate(stream, &gate);
+    anys_event *event = recorded_on(stream);
+    GIVES(anys_event_query(event), ANYS_PENDING);
+    MUST_HIP(VENDOR(hipPeekAtLastError)());
+    GIVES(anys_stream_query(stream), ANYS_PENDING);
+    MUST_HIP(VENDOR(hipPeekAtLastError)());
+    GIVES(anys_event_synchronize_for(event, ANYS_MILLISECOND), ANYS_ERROR_TIMEOUT);
+    MUST_HIP(VENDOR(hipPeekAtLastError)());
+    sem_post(&gate);
+    MUST(anys_stream_synchronize(stream));
+}
+
+Test(any_runtime, our_failure_is_not_the_last_error) {
+    void *memory;
+    MUST(anys_device_make_current(device));
+    GIVES(anys_memory_allocate(device, ANYS_MEMORY_DEVICE, (size_t)1 << 50, &memory),
+          ANYS_ERROR_OUT_OF_MEMORY);
+    MUST_HIP(VENDOR(hipPeekAtLastError)());
+}
+
+Test(any_runtime, the_current_device_is_followed_and_kept) {
+    anys_stream *default_stream;
+    anys_device *named;
+    int current;
+    MUST(anys_stream_current(device, &default_stream));
+    MUST(anys_stream_fill(default_stream, pinned_word(), "x", 1, 1));
+    MUST(anys_event_synchronize(recorded_on(default_stream)));
+    MUST_HIP(VENDOR(hipGetDevice)(&current));
+    cr_assert_eq(current, 0);
+
+    MUST_HIP(VENDOR(hipSetDevice)(1));
+    MUST(anys_device_get("ROCm", &named));
+    cr_assert_eq(named, device);
+}
+
+Test(any_runtime, a_foreign_stream_keeps_its_device_and_priority) {
+    hipStream_t native;
+    anys_stream *wrapped;
+    anys_device *first;
+    MUST_HIP(VENDOR(hipStreamCreateWithPriority)(&native, hipStreamNonBlocking, -1));
+    FAILS(anys_stream_wrap(device, native, &wrapped), ANYS_ERROR_DEVICE_MISMATCH, "of hip:0");
+    MUST(anys_device_get("hip:0", &first));
+    MUST(anys_stream_wrap(first, native, &wrapped));
+    cr_assert_eq(anys_stream_priority(wrapped), -1);
+    anys_stream_release(wrapped);
+    MUST_HIP(VENDOR(hipStreamDestroy)(native));
+}
+
+static anys_status queue_fill(anys_stream *on, void *memory) {
+    return anys_stream_fill(on, memory, "x", 1, 1 << 20);
+}
+
+static anys_status queue_fill_and_wait(anys_stream *on, void *memory) {
+    anys_status status = queue_fill(on, memory);
+    return status < 0 ? status : anys_stream_synchronize(on);
+}
+
+static uint32_t method_for(anys_status (*queue)(anys_stream *, void *)) {
+    anys_work work = {sizeof work, queue};
+    anys_measure_options options = {sizeof options, .max_samples = 12};
+    anys_measurement *measurement;
+    MUST(anys_memory_allocate(device, ANYS_MEMORY_DEVICE, 1 << 20, &work.user));
+    MUST(anys_measure(stream, &work, &options, &measurement));
+    uint32_t method = measurement->method;
+    cr_assert(measurement->median_us > 0);
+    anys_measurement_release(measurement);
+    MUST(anys_memory_free(device, work.user));
+    return method;
+}
+
+/* Work that waits for its stream is stuck only if the hold really holds. */
+Test(any_runtime, the_timer_holds_the_stream) {
+    cr_assert_eq(method_for(queue_fill), ANYS_METHOD_HELD);
+    cr_assert_eq(method_for(queue_fill_and_wait), ANYS_METHOD_FALLBACK);
+}
+
+Test(any_runtime, after_a_reset_old_objects_are_refused_and_new_ones_work) {
+    MUST(anys_stream_fill(stream, pinned_word(), "x", 1, 1));
+    MUST(anys_device_synchronize(device));
+    MUST_HIP(VENDOR(hipSetDevice)(1));
+    MUST_HIP(VENDOR(hipDeviceReset)());
+    /* This may take the address of what the plugin had there. */
+    void *memory;
+    MUST_HIP(VENDOR(hipMalloc)(&memory, 1));
+
+    anys_stream *fresh = new_stream();
+    uint32_t *word = pinned_word();
+    MUST(anys_stream_fill(fresh, word, &(uint32_t){7}, sizeof *word, sizeof *word));
+    MUST(anys_event_synchronize(recorded_on(fresh)));
+    cr_assert_eq(*word, 7);
+    GIVES(anys_stream_query(stream), ANYS_ERROR_DEVICE_RESET);
+}
+
+Test(any_runtime, a_reset_spares_other_devices) {
+    MUST_HIP(VENDOR(hipDeviceReset)());
+    MUST(anys_event_synchronize(recorded_on(new_stream())));
+    MUST(anys_event_synchronize(recorded_on(stream)));
+}
