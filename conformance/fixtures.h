@@ -57,8 +57,8 @@ typedef struct witness {
 witness *queue_witness(anys_stream *stream, anys_status result);
 
 /* A gate is a blocked host function. On a GPU it can hold up every other stream too, and frees,
- * module loads, first launches, pageable copies and a long queue block their caller behind it. So a
- * portable case waits only for work that is ahead of all closed gates. */
+ * module loads, first launches, pageable or host-to-host copies and a long queue block their caller
+ * behind it. So a portable case waits only for work that is ahead of all closed gates. */
 typedef struct gate gate;
 gate *close_gate(anys_stream *stream);
 void open_gate(gate *closed);

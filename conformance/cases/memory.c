@@ -66,23 +66,17 @@ static void free_memory(void *user) {
     EXPECT_OK(anys_memory_free(doomed->device, doomed->words));
 }
 
-/* Queues work that needs `words`, and then sets `outcome` to 11. */
-static void queue_use(anys_stream *stream, uint32_t *words, uint32_t *outcome) {
-    queue_fill(stream, words, WORDS, 11);
-    EXPECT_OK(anys_stream_copy(stream, outcome, &words[WORDS - 1], sizeof *outcome));
-}
-
 static void free_waits_for_queued_work(anys_device *device) {
     for (uint32_t kind = ANYS_MEMORY_DEVICE; kind <= ANYS_MEMORY_PINNED; kind++) {
-        uint32_t *outcome = new_memory(device, ANYS_MEMORY_PINNED, sizeof *outcome);
         anys_stream *stream = new_stream(device);
         doomed_memory doomed = {device};
         EXPECT_OK(anys_memory_allocate(device, kind, BYTES, &doomed.words));
         gate *closed = close_gate(stream);
-        queue_use(stream, doomed.words, outcome);
+        queue_fill(stream, doomed.words, WORDS, 11);
+        const witness *seen = queue_witness(stream, ANYS_OK);
         release_now(stream);
         expect_blocked_until_open(closed, free_memory, &doomed);
-        EXPECT_EQUAL(*outcome, 11);
+        EXPECT_EQUAL(seen->runs, 1);
     }
 }
 
@@ -99,7 +93,8 @@ static void a_host_function_may_free(anys_device *device) {
     EXPECT_OK(anys_memory_allocate(device, ANYS_MEMORY_DEVICE, BYTES, &doomed.words));
     gate *closed = close_gate(stream);
     EXPECT_OK(anys_stream_call(stream, free_in_host_function, &doomed));
-    queue_use(stream, doomed.words, outcome);
+    queue_fill(stream, doomed.words, WORDS, 11);
+    EXPECT_OK(anys_stream_copy(stream, outcome, doomed.words, sizeof *outcome));
     open_gate(closed);
     EXPECT_OK(anys_device_synchronize(device));
     EXPECT_OK(doomed.status);
@@ -126,13 +121,13 @@ static void unregister_memory(void *user) {
 }
 
 static void unregister_waits_for_queued_work(anys_device *device) {
-    uint32_t *outcome = new_memory(device, ANYS_MEMORY_PINNED, sizeof *outcome);
     doomed_memory *range = new_registration(device);
     anys_stream *stream = new_stream(device);
     gate *closed = close_gate(stream);
-    queue_use(stream, range->words, outcome);
+    queue_fill(stream, range->words, WORDS, 11);
+    const witness *seen = queue_witness(stream, ANYS_OK);
     expect_blocked_until_open(closed, unregister_memory, range);
-    EXPECT_EQUAL(*outcome, 11);
+    EXPECT_EQUAL(seen->runs, 1);
     EXPECT_EQUAL(*(uint32_t *)range->words, 11);
     EXPECT_ERROR(anys_memory_unregister(device, range->words), ANYS_ERROR_INVALID_ARGUMENT,
                  "registered");
