@@ -9,6 +9,14 @@ demo_kernels = [
   ),
   import('fs').copyfile('pipeline/advance.ptx', 'advance.cuda'),
 ]
+if 'hip' in plugins and hip_compile.length() > 0
+  demo_kernels += custom_target(input: 'pipeline/advance.hip', output: 'advance.hip',
+    command: hip_compile, depfile: 'advance.hip.d', build_by_default: true)
+endif
+if 'ze' in plugins and opencl_to_spirv.length() > 0
+  demo_kernels += custom_target(input: ['pipeline/advance.cl', 'pipeline/advance.h'],
+    output: 'advance.ze', command: opencl_to_spirv, build_by_default: true)
+endif
 demo = executable('pipeline', 'pipeline/pipeline.c', 'pipeline/timeline.c',
   c_args: '-DKERNEL_FOLDER="@0@"'.format(meson.current_build_dir()),
   dependencies: anystream_dep,

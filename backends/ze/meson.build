@@ -33,4 +33,6 @@ if 'ze' in plugin_recipes and (get_option('tests') or get_option('examples'))
       break
     endif
   endforeach
+  summary('ze', opencl_to_spirv.length() > 0 ? 'SPIR-V'
+    : 'not built: install clang and llvm-spirv of one version', section: 'Kernels')
 endif

@@ -71,7 +71,7 @@ anys_status xpu_append_mark(ze_command_list_handle_t list, xpu_context *context,
     ANYS_TRY(xpu_signal_take(context, XPU_MARK, &taken));
     anys_status status = awaited ? ZE(zeCommandListAppendBarrier, list, taken->event, 1, &awaited)
                                  : ZE(zeCommandListAppendSignalEvent, list, taken->event);
-    taken->used = status == ANYS_OK;
+    taken->used = status >= 0;
     if (taken->used)
         *mark = taken;
     else

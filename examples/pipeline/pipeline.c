@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #define CHUNK_VALUES ((size_t)2 << 20)
 #define CHUNK_BYTES (CHUNK_VALUES * sizeof(uint32_t))
@@ -45,6 +46,14 @@ static void set_up(pipeline *job, const char *device_name) {
     char path[sizeof KERNEL_FOLDER + 64];
     snprintf(path, sizeof path, "%s/advance.%s", KERNEL_FOLDER,
              anys_backend_name(anys_device_backend(job->device)));
+    if (access(path, F_OK) != 0) {
+        fprintf(stderr,
+                "pipeline: the kernel for %s was not built. Install its compiler and build again:\n"
+                "  hip  ROCm, or Debian's clang, clang-tools and lld\n"
+                "  ze   clang and llvm-spirv of one version, such as clang-14 and llvm-spirv-14\n",
+                anys_device_name(job->device));
+        exit(EXIT_FAILURE);
+    }
     must(anys_module_load_file(job->device, path, &job->module));
     must(anys_module_kernel(job->module, "advance", &job->kernel));
 
