@@ -5,4 +5,12 @@ test_modules = [shared_module('cpu', 'cpu.c',
   include_directories: tree_include,
   gnu_symbol_visibility: 'hidden',
 )]
-configure_file(input: 'cuda.ptx', output: 'cuda.module', copy: true)
+test_modules += import('fs').copyfile('cuda.ptx', 'cuda.module')
+if 'hip' in plugins and hip_compile.length() > 0
+  test_modules += custom_target(input: 'hip.hip', output: 'hip.module',
+    command: hip_compile, depfile: 'hip.module.d', build_by_default: true)
+endif
+if 'ze' in plugins and opencl_to_spirv.length() > 0
+  test_modules += custom_target(input: ['ze.cl', 'kernels.h'], output: 'ze.module',
+    command: opencl_to_spirv, build_by_default: true)
+endif

@@ -1,0 +1,121 @@
+/* Reusing and sharing native events. The driver itself aborts on a reset that comes too early. */
+#include "tests/ze/rig.h"
+
+#include <pthread.h>
+
+TestSuite(events, .init = open_rig, .timeout = 60);
+
+static void churn(anys_stream *stream, anys_stream *waiter, anys_event *event, int rounds) {
+    static tally calls;
+    for (int round = 1; round <= rounds; round++) {
+        OK(anys_event_record(event, stream));
+        OK(anys_stream_wait_event(waiter, event));
+        OK(anys_stream_call(waiter, count_call, &calls));
+        if (round % 50 == 0)
+            OK(anys_stream_synchronize(waiter));
+    }
+}
+
+Test(events, one_is_not_reused_before_its_waiter_has_passed) {
+    anys_stream *producer = new_stream(device), *slow = new_stream(device);
+    pause_stream(producer, true);
+    pause_stream(slow, true);
+    anys_event *event = recorded(producer, 0);
+    OK(anys_stream_wait_event(slow, event));
+    pause_stream(producer, false);
+    OK(anys_event_synchronize(event));
+
+    churn(producer, new_stream(device), event, 1000);
+    pause_stream(producer, true);
+    for (int i = 0; i < 1000; i++)
+        OK(anys_event_record(event, producer));
+    pause_stream(slow, false);
+    OK(anys_stream_synchronize(slow));
+    pause_stream(producer, false);
+}
+
+Test(events, their_number_stays_flat_beside_a_stuck_stream) {
+    anys_stream *stuck = new_stream(device), *stream = new_stream(device),
+                *waiter = new_stream(device);
+    pause_stream(stuck, true);
+    anys_event *plain = recorded(stuck, 0), *timed = recorded(stuck, ANYS_EVENT_TIMING);
+    for (int i = 0; i < 100; i++)
+        OK(anys_event_record(timed, stuck));
+    churn(stream, waiter, plain, 5000);
+    churn(stream, waiter, timed, 5000);
+    cr_assert_leq(control->live_events(), 2048);
+    pause_stream(stuck, false);
+}
+
+typedef struct pageable_copy {
+    anys_stream *stream;
+    uint32_t *to;
+    anys_status status;
+} pageable_copy;
+
+static void *copy_pageable(void *user) {
+    pageable_copy *copy = user;
+    copy->status = anys_stream_copy(copy->stream, copy->to, &(uint32_t){7}, sizeof(uint32_t));
+    return NULL;
+}
+
+Test(events, queries_and_host_functions_go_on_while_an_append_is_stuck) {
+    pageable_copy copy = {new_stream(device), new_words(ANYS_MEMORY_DEVICE, 1)};
+    tally calls = {0};
+    pause_stream(copy.stream, true);
+    OK(anys_stream_call(copy.stream, count_call, &calls));
+    anys_event *event = recorded(copy.stream, 0);
+    pthread_t thread;
+    cr_assert_eq(pthread_create(&thread, NULL, copy_pageable, &copy), 0);
+    AWAIT(control->blocked_threads() == 1);
+
+    RETURNS(anys_event_query(event), ANYS_PENDING);
+    RETURNS(anys_stream_query(copy.stream), ANYS_PENDING);
+    STAYS_PENDING(copy.stream);
+    pause_stream(copy.stream, false);
+    pthread_join(thread, NULL);
+    OK(copy.status);
+    cr_assert(calls.runs == 1 && *copy.to == 7);
+}
+
+Test(events, a_wait_on_another_device_keeps_its_recording) {
+    anys_device *peer;
+    OK(anys_device_get("ze:1", &peer));
+    anys_stream *first = new_stream(device), *second = new_stream(device),
+                *waiter = new_stream(peer);
+    anys_event *event = recorded(first, 0);
+    void *native;
+    for (int exported = 0; exported <= is_new_generation(); exported++) {
+        pause_stream(first, true);
+        if (exported)
+            OK(anys_event_native(event, &native));
+        OK(anys_event_record(event, first));
+        OK(anys_stream_wait_event(waiter, event));
+        for (int i = 0; i < 200; i++)
+            OK(anys_event_record(event, second));
+        OK(anys_event_synchronize(event));
+        STAYS_PENDING(waiter);
+        pause_stream(first, false);
+        OK(anys_stream_synchronize(waiter));
+    }
+}
+
+Test(events, only_untimed_counter_based_ones_are_shared) {
+    anys_stream *stream = new_stream(device);
+    anys_event *event;
+    void *native;
+    const char *reason = is_new_generation() ? "does not carry the time" : "native_events";
+    REFUSED(anys_event_native(recorded(stream, ANYS_EVENT_TIMING), &native), ANYS_ERROR_UNSUPPORTED,
+            reason);
+
+    ze_event_pool_desc_t one = {ZE_STRUCTURE_TYPE_EVENT_POOL_DESC, NULL,
+                                ZE_EVENT_POOL_FLAG_HOST_VISIBLE, 1};
+    ze_event_pool_handle_t pool;
+    ze_event_handle_t pooled;
+    ZE_OK(zeEventPoolCreate(native_context, &one, 1, &native_device, &pool));
+    ZE_OK(zeEventCreate(pool, &(ze_event_desc_t){ZE_STRUCTURE_TYPE_EVENT_DESC}, &pooled));
+    reason = is_new_generation() ? "is from a pool" : "native_events";
+    REFUSED(anys_event_import(device, pooled, 0, &event), ANYS_ERROR_UNSUPPORTED, reason);
+    ZE_OK(zeEventDestroy(pooled));
+    ZE_OK(zeEventPoolDestroy(pool));
+}

@@ -1,0 +1,55 @@
+/* Which devices there are, and why there are none. */
+#include "tests/ze/rig.h"
+
+TestSuite(opening, .timeout = 60);
+
+static anys_device_properties describe(const char *name) {
+    anys_device_properties properties = {sizeof properties};
+    OK(anys_device_get(name, &device));
+    OK(anys_device_describe(device, &properties));
+    return properties;
+}
+
+Test(opening, no_driver_with_a_gpu) {
+    setenv("ZE_TEST_DEVICES", "", 1);
+    REFUSED(anys_device_get("ze", &device), ANYS_ERROR_NO_DEVICE, "finds no driver with a GPU");
+}
+
+Test(opening, a_device_that_is_no_gpu) {
+    setenv("ZE_TEST_DEVICES", "n", 1);
+    REFUSED(anys_device_get("ze", &device), ANYS_ERROR_NO_DEVICE, "finds no");
+}
+
+Test(opening, a_driver_too_old_to_keep_order) {
+    setenv("ZE_TEST_GENERATION", "ancient", 1);
+    REFUSED(anys_device_get("ze", &device), ANYS_ERROR_NO_DEVICE, "too old: it is build 24595");
+}
+
+Test(opening, discrete_gpus_hide_integrated_ones_as_in_torch) {
+    setenv("ZE_TEST_DEVICES", "idnd", 1);
+    cr_assert_str_eq(describe("ze:0").model, "Test device 1");
+    cr_assert_str_eq(describe("XPU:1").model, "Test device 3");
+    RETURNS(anys_device_get("ze:2", &device), ANYS_ERROR_NO_DEVICE);
+}
+
+Test(opening, integrated_gpus_serve_when_alone) {
+    setenv("ZE_TEST_DEVICES", "ni", 1);
+    cr_assert_str_eq(describe("xpu").model, "Test device 1");
+}
+
+Test(opening, properties) {
+    anys_device_properties properties = describe("ze:1");
+    cr_assert_str_eq(properties.architecture, "20.1.4");
+    cr_assert_str_eq(properties.pci_address, "0000:3b:00.0");
+    cr_assert_eq(properties.compute_units, 20);
+    cr_assert_eq(properties.memory_bytes, 1 << 30);
+    cr_assert_eq(!!(properties.capabilities & ANYS_CAPABILITY_NATIVE_EVENTS), is_new_generation());
+}
+
+Test(opening, the_default_context_is_used_where_there_is_one) {
+    open_rig();
+    ze_driver_handle_t driver;
+    ZE_OK(zeDriverGet(&(uint32_t){1}, &driver));
+    cr_assert(native_context);
+    cr_assert(!is_new_generation() || native_context == zeDriverGetDefaultContext(driver));
+}
