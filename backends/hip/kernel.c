@@ -49,15 +49,20 @@ anys_status hip_load(void *context, const void *image, size_t bytes, void **modu
 }
 
 /* HIP would unload code that is still running. */
-static anys_status unload(hip_module *module) {
+static anys_status unload(const hip_module *module) {
     ANYS_TRY(hip_await_all_streams());
-    ANYS_TRY(HIP(hipModuleUnload, module->handle));
-    free(module);
-    return ANYS_OK;
+    return HIP(hipModuleUnload, module->handle);
 }
 
 anys_status hip_unload(void *context, void *module) {
-    HIP_RETURN(context, HIP_BOTH, unload(module));
+    hip_visit visit;
+    anys_status status = hip_arrive(context, HIP_BOTH, &visit);
+    if (status == ANYS_OK)
+        status = hip_depart(&visit, unload(module));
+    /* After a fault the core will not ask again. */
+    if (status == ANYS_OK || status == ANYS_ERROR_DEVICE_FAULT)
+        free(module);
+    return status;
 }
 
 static anys_status find_kernel(const hip_module *module, const char *name,

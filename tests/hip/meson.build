@@ -22,15 +22,20 @@ if 'cuda' in plugins
   subdir('over_cuda')
   over_cuda_exe = executable('test-hip-7', 'any_runtime.c', 'hip_7.c', 'vendor.c',
     dependencies: hip_test_deps)
+  over_cuda = test_env + {
+    'ANYS_TEST_BACKEND': 'hip:1',
+    'ANYS_TEST_MODULES': meson.current_build_dir() / 'over_cuda',
+    'ANYS_HIP_LIBRARY': hip_over_cuda.full_path(),
+    'LD_LIBRARY_PATH': stand_in_cuda_dir,
+  }
+  if under_thread_sanitizer
+    # It takes the loader's freeing of a late library's thread-local memory for a race, and would
+    # sleep for a second at the end of each test.
+    over_cuda += {'LD_PRELOAD': stand_in_cuda.full_path(), 'TSAN_OPTIONS': 'atexit_sleep_ms=0'}
+  endif
   foreach name, program : hip_suites + {'traps': over_cuda_exe}
-    test('hip-over-cuda-' + name, program,
-      env: test_env + {
-        'ANYS_TEST_BACKEND': 'hip:1',
-        'ANYS_TEST_MODULES': meson.current_build_dir() / 'over_cuda',
-        'ANYS_HIP_LIBRARY': hip_over_cuda.full_path(),
-        'LD_LIBRARY_PATH': stand_in_cuda_dir,
-      },
-      depends: test_depends + [hip_over_cuda, stand_in_cuda], timeout: 300)
+    test('hip-over-cuda-' + name, program, env: over_cuda,
+      depends: test_depends + [hip_over_cuda, hip_over_cuda_module, stand_in_cuda], timeout: 300)
   endforeach
 endif
 

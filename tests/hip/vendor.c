@@ -41,7 +41,7 @@ void expect_message(const char *words) {
 }
 
 void open_device(void) {
-    MUST(anys_device_get("hip:1", &device));
+    MUST(anys_device_get(getenv("ANYS_TEST_BACKEND"), &device));
     stream = new_stream();
 }
 

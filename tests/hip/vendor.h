@@ -1,5 +1,6 @@
 /* What the tests share: the runtime in $ANYS_HIP_LIBRARY, called as a program would call it, and
- * objects on its second device, so that work which strays to the first one shows. */
+ * objects on the device in $ANYS_TEST_BACKEND. Most tests need that to be hip:1, so that work which
+ * strays to the thread's current device shows. */
 #ifndef ANYS_TESTS_HIP_VENDOR_H
 #define ANYS_TESTS_HIP_VENDOR_H
 

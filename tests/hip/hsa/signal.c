@@ -184,6 +184,7 @@ hsa_status_t hsa_amd_profiling_get_async_copy_time(hsa_signal_t handle,
 
 static watch *first_due(const watcher *self) {
     watch *due = TAILQ_FIRST(&self->watches);
+    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): TAILQ_REMOVE has unlinked what was freed
     while (due && !meets(due->watched->value, due->condition, due->value))
         due = TAILQ_NEXT(due, link);
     return due;
