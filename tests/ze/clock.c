@@ -21,16 +21,13 @@ int clock_gettime(clockid_t clock, struct timespec *now) {
     return 0;
 }
 
-/* Criterion times the test by that clock. */
-static void give_clock_back(void) {
-    raw_ns = 0;
-}
-
-TestSuite(clock, .fini = give_clock_back, .timeout = 60);
+TestSuite(clock, .timeout = 60);
 
 static void start_at(const char *bits, uint64_t reading) {
     setenv("ZE_TEST_CLOCK_BITS", bits, 1);
-    raw_ns = ANYS_SECOND;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC_RAW, &now);
+    raw_ns = ((uint64_t)now.tv_sec + 1) * ANYS_SECOND;
     open_rig();
     stream = new_stream(device);
     control->set_clock(ticks = reading);
