@@ -18,6 +18,7 @@ conformance_dep = declare_dependency(
     'cases/stream.c',
     'cases/stream_wait.c',
     'cases/thread.c',
+    'cases/timer.c',
     'cases/transfer.c',
     'expect.c',
     'fixtures.c',

@@ -23,6 +23,7 @@ extern const conformance_case launch_cases[];
 extern const conformance_case peer_cases[];
 extern const conformance_case thread_cases[];
 extern const conformance_case race_cases[];
+extern const conformance_case timer_cases[];
 extern const conformance_case bad_input_cases[];
 
 #endif
