@@ -26,6 +26,7 @@ subdir('backends')
 subdir('timer')
 subdir('core')
 subdir('conformance')
+subdir('tests/kernels')
 foreach part : ['cli', 'examples', 'tests', 'bench']
   if import('fs').exists(part / 'meson.build') and (part == 'cli' or get_option(part))
     subdir(part)

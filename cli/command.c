@@ -1,7 +1,6 @@
 #include "command.h"
 
-#include <anystream/status.h>
-
+#include <ctype.h>
 #include <stdarg.h>
 #include <string.h>
 
@@ -20,6 +19,34 @@ int usage_error(const command *subject, const char *format, ...) {
     print_usage(stderr, subject);
     fputs("Add --help for more.\n", stderr);
     return EXIT_USAGE;
+}
+
+int next_option(const command *subject, char **arguments, const struct option *options) {
+    static bool only_operands;    /* after "--" */
+    char **words = arguments - 1; /* getopt skips the first, which is the subcommand's name */
+    char *word = words[optind];
+    int count = 0, option = -1;
+    while (words[count])
+        count++;
+    /* A negative number is for its reader to refuse. */
+    bool number = word && word[0] == '-' && isdigit((unsigned char)word[1]);
+    if (!only_operands && !number) {
+        option = getopt_long(count, words, "-:", options, NULL);
+        only_operands = option == -1;
+    }
+    if (option == -1)
+        return words[optind] && (optarg = words[optind++]) ? OPERAND : 0;
+    if (option == ':')
+        usage_error(subject, "%s needs a value", word);
+    else if (option == '?')
+        usage_error(subject, "%s does not take \"%s\"", subject->name, word);
+    return option == ':' ? BAD_OPTION : option;
+}
+
+bool succeeded(anys_status status) {
+    if (status < 0)
+        fprintf(stderr, "anystream: %s\n", last_cause());
+    return status >= 0;
 }
 
 const char *last_cause(void) {

@@ -2,6 +2,10 @@
 #ifndef ANYS_CLI_COMMAND_H
 #define ANYS_CLI_COMMAND_H
 
+#include <anystream/status.h>
+
+#include <getopt.h>
+#include <stdbool.h>
 #include <stdio.h>
 
 #define EXIT_USAGE 2
@@ -15,13 +19,25 @@ typedef struct command {
     int (*run)(char **arguments);
 } command;
 
-extern const command info_command;
+extern const command info_command, check_command, time_command;
 
 void print_usage(FILE *out, const command *subject);
 
 /* Explains a mistake and returns EXIT_USAGE. `subject` is NULL if no subcommand was chosen. */
 __attribute__((format(printf, 2, 3))) int usage_error(const command *subject, const char *format,
                                                       ...);
+
+enum {
+    OPERAND = 1,
+    BAD_OPTION = '?' /* it has been explained */
+};
+
+/* The next option's `val`, one of the above, or 0 at the end. Its text is in `optarg`, and the
+ * argument after it is arguments[optind - 1]. */
+int next_option(const command *subject, char **arguments, const struct option *options);
+
+/* Explains a failed call of the library on standard error. */
+bool succeeded(anys_status status);
 
 /* anys_last_error() without the name of the call, which means nothing to the command's user. */
 const char *last_cause(void);

@@ -1,4 +1,6 @@
 /* anystream info: each backend with its devices, or why it has none. Makes no context. */
+#include "info.h"
+
 #include "command.h"
 #include "json.h"
 
@@ -107,11 +109,22 @@ static void print_device(const device_report *device) {
     putchar('\n');
 }
 
-static void print_backend(const backend_report *report, void *user) {
-    const char *plugin = anys_backend_plugin(report->backend);
-    printf("\n%s%s\n", report->name, plugin && !*plugin ? " (built in)" : "");
+static void print_backend_heading(const char *name, const anys_backend *backend) {
+    const char *plugin = anys_backend_plugin(backend);
+    printf("\n%s%s\n", name, plugin && !*plugin ? " (built in)" : "");
     print_text(2, "plugin", plugin);
-    print_text(2, "driver", anys_backend_driver(report->backend));
+    print_text(2, "driver", anys_backend_driver(backend));
+}
+
+void print_device_info(anys_device *device) {
+    anys_backend *backend = anys_device_backend(device);
+    device_report report = describe(backend, anys_device_index(device));
+    print_backend_heading(anys_backend_name(backend), backend);
+    print_device(&report);
+}
+
+static void print_backend(const backend_report *report, void *user) {
+    print_backend_heading(report->name, report->backend);
     if (report->status < 0)
         print_text(2, "no devices", last_cause());
     for (uint32_t i = 0; i < report->device_count; i++) {

@@ -1,6 +1,7 @@
 #include "json.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 
 /* The length of the UTF-8 sequence at `text`, or 0 if it is malformed. */
@@ -98,6 +99,14 @@ void json_string(json_writer *json, const char *key, const char *text) {
 void json_unsigned(json_writer *json, const char *key, uint64_t number) {
     begin_item(json, key);
     printf("%" PRIu64, number);
+}
+
+void json_number(json_writer *json, const char *key, double number) {
+    begin_item(json, key);
+    if (isfinite(number))
+        printf("%.9g", number);
+    else
+        fputs("null", stdout);
 }
 
 void json_null(json_writer *json, const char *key) {

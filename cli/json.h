@@ -21,6 +21,8 @@ void json_end_array(json_writer *json);
 /* Bytes that are not UTF-8 become U+FFFD. NULL is written as null. */
 void json_string(json_writer *json, const char *key, const char *text);
 void json_unsigned(json_writer *json, const char *key, uint64_t number);
+/* NaN and the infinities, which JSON lacks, are written as null. */
+void json_number(json_writer *json, const char *key, double number);
 void json_null(json_writer *json, const char *key);
 
 #endif

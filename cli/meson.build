@@ -3,8 +3,12 @@ libdir_from_bindir = run_command('realpath', '--canonicalize-missing', '--no-sym
   '--relative-to', get_option('prefix') / get_option('bindir'),
   get_option('prefix') / get_option('libdir'), check: true).stdout().strip()
 
-anystream_command = executable('anystream', 'command.c', 'info.c', 'json.c', 'main.c',
-  dependencies: anystream_dep,
+cli_parsers = files('size.c', 'values.c')
+anystream_command = executable('anystream', cli_parsers,
+  'check.c', 'command.c', 'examiner.c', 'info.c', 'json.c', 'main.c', 'progress.c', 'time.c',
+  'time_report.c', 'workload.c',
+  c_args: '-DANYS_PLUGIN_FOLDER_NAME="@0@"'.format(plugin_folder_name),
+  dependencies: [anystream_dep, conformance_dep],
   install: true,
   install_rpath: '$ORIGIN' / libdir_from_bindir,
 )

@@ -9,7 +9,6 @@ test_deps = [anystream_dep, criterion_dep, libc_parts, declare_dependency(
 # A dictionary, so that a rig can add to it: test_env + {'NAME': 'value'}.
 test_env = {'ANYS_CPU_DEVICES': '2'}
 
-subdir('kernels')
 test_depends = test_modules
 foreach name, plugin : plugins
   test_depends += plugin

@@ -20,10 +20,10 @@ else
   plugin_summary += {'ze': 'left out: ' + ze_lacks}
 endif
 
-# For the tests and the demo: a custom_target's command from OpenCL C to SPIR-V, or [] without the
+# For the test kernels and the demo: a custom_target's command from OpenCL C to SPIR-V, or [] without the
 # tools. The translator reads only the bitcode of its own version of LLVM.
 opencl_to_spirv = []
-if 'ze' in plugin_recipes and (get_option('tests') or get_option('examples'))
+if 'ze' in plugin_recipes
   foreach version : ['-14', '-15', '-16', '-17', '-18', '-19', '-20', '-21', '']
     spirv_translator = find_program('llvm-spirv' + version, required: false, disabler: true)
     if not is_disabler(spirv_translator) and find_program('clang' + version, required: false).found()
