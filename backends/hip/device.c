@@ -64,6 +64,14 @@ anys_status hip_current_device(uint32_t *index) {
     return HIP(hipGetDevice, (int *)index);
 }
 
+static anys_status make_byte_values(hip_context *context) {
+    ANYS_TRY(
+        hip_allocate(context, ANYS_MEMORY_PINNED, UINT8_MAX + 1, (void **)&context->byte_values));
+    for (int value = 0; value <= UINT8_MAX; value++)
+        context->byte_values[value] = (unsigned char)value;
+    return ANYS_OK;
+}
+
 anys_status hip_open_context(uint32_t index, void **context) {
     hip_context *opened = calloc(1, sizeof *opened);
     if (!opened)
@@ -72,6 +80,8 @@ anys_status hip_open_context(uint32_t index, void **context) {
     anys_status status = hip_allocate(opened, ANYS_MEMORY_DEVICE, 1, &opened->canary);
     if (status == ANYS_OK)
         status = hip_allocation_id(opened->canary, &opened->canary_id);
+    if (status == ANYS_OK && !runtime.since_5_6)
+        status = make_byte_values(opened);
     if (status < 0)
         free(opened);
     else

@@ -73,8 +73,21 @@ static void fill_on_host(const anys_host_call *call, anys_status status) {
     memcpy(to + whole, value.bytes, bytes - whole);
 }
 
-static anys_status fill_on_device(hipStream_t stream, void *to, fill_value value,
-                                  size_t pattern_bytes, size_t count) {
+static anys_status fill_by_copies(const hip_context *context, hipStream_t stream, char *to,
+                                  fill_value value, size_t bytes) {
+    for (size_t i = 0; i < bytes; i++)
+        ANYS_TRY(HIP(hipMemcpyAsync, to + i,
+                     context->byte_values + value.bytes[i % sizeof value.bytes], 1,
+                     hipMemcpyDefault, stream));
+    return ANYS_OK;
+}
+
+static anys_status fill_on_device(const hip_context *context, hipStream_t stream, void *to,
+                                  fill_value value, size_t pattern_bytes, size_t bytes) {
+    /* ROCm 5.2 fills without end if the range lies strictly inside an aligned 8 bytes. */
+    if (context->byte_values && bytes < -(uintptr_t)to % 8)
+        return fill_by_copies(context, stream, to, value, bytes);
+    size_t count = bytes / pattern_bytes;
     if (pattern_bytes == sizeof value.word)
         return HIP(hipMemsetD32Async, to, value.word, count, stream);
     if (pattern_bytes == sizeof value.half)
@@ -98,5 +111,5 @@ anys_status hip_fill(void *context, void *stream, void *to, const void *pattern,
             return hip_call_host(context, stream, &call);
     }
     HIP_RETURN(context, HIP_ON_DEVICE,
-               fill_on_device(stream, to, value, pattern_bytes, bytes / pattern_bytes));
+               fill_on_device(context, stream, to, value, pattern_bytes, bytes));
 }

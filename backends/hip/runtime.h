@@ -73,6 +73,7 @@ typedef struct hip_context {
     int device;
     void *canary; /* memory that a reset takes away */
     uint64_t canary_id;
+    unsigned char *byte_values; /* before ROCm 5.6: pinned, and each byte holds its own index */
     anys_hold_words holds;
 } hip_context;
 

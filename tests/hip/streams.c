@@ -135,6 +135,19 @@ Test(streams, a_fill_of_host_memory_does_not_block) {
     MUST(anys_memory_unregister(device, registered));
 }
 
+Test(streams, a_fill_inside_a_word_stays_there) {
+    char *memory, seen[17] = "";
+    MUST(anys_memory_allocate(device, ANYS_MEMORY_DEVICE, 16, (void **)&memory));
+    MUST(anys_stream_fill(stream, memory, ".", 1, 16));
+    close_gate(stream, &gate);
+    MUST(anys_stream_fill(stream, memory + 1, "a", 1, 6));
+    MUST(anys_stream_fill(stream, memory + 10, "bc", 2, 4));
+    sem_post(&gate);
+    MUST(anys_stream_copy(stream, seen, memory, 16));
+    MUST(anys_stream_synchronize(stream));
+    cr_assert_str_eq(seen, ".aaaaaa...bcbc..");
+}
+
 Test(streams, interprocess_events_are_refused) {
     anys_event *event;
     GIVES(anys_event_create(device, ANYS_EVENT_INTERPROCESS, &event), ANYS_ERROR_UNSUPPORTED);

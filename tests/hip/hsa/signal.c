@@ -1,6 +1,8 @@
 /* Signals, and the threads that watch them. */
 #include "tests/hip/hsa/stand_in.h"
 
+#include "support/backoff.h"
+
 #include <sys/queue.h>
 
 /* Some of HIP's queries wait this briefly, which a sleep would stretch several times over. */
@@ -25,6 +27,7 @@ typedef struct watch {
 
 typedef struct watcher {
     bool started;
+    uint64_t handled;
     TAILQ_HEAD(, watch) watches;
     pthread_cond_t changed;
 } watcher;
@@ -199,6 +202,7 @@ static void *keep_watch(void *user) {
         pthread_mutex_unlock(&lock);
         bool again = due->handler(due->watched->value, due->user);
         pthread_mutex_lock(&lock);
+        self->handled++;
         if (!again) {
             TAILQ_REMOVE(&self->watches, due, link);
             due->watched->watches[self - watchers]--;
@@ -206,6 +210,21 @@ static void *keep_watch(void *user) {
         }
     }
     return NULL;
+}
+
+/* HIP 6.3 destroys at exit what its handlers use, and crashes if they lag behind, as they do here
+ * on a busy machine. So exit waits for them, as long as they make progress. */
+static void let_handlers_finish(void) {
+    const watcher *handlers = &watchers[WATCHER_OF_HANDLERS];
+    uint64_t handled = UINT64_MAX, since = 0;
+    for (bool idle = false; !idle;) {
+        pthread_mutex_lock(&lock);
+        since = handlers->handled == handled ? since : anys_now();
+        handled = handlers->handled;
+        idle = TAILQ_EMPTY(&handlers->watches) || anys_now() - since > ANYS_SECOND;
+        pthread_mutex_unlock(&lock);
+        anys_back_off(since);
+    }
 }
 
 void signal_watch(watcher_id id, hsa_signal_t handle, hsa_signal_condition_t condition,
@@ -219,6 +238,8 @@ void signal_watch(watcher_id id, hsa_signal_t handle, hsa_signal_condition_t con
         TAILQ_INIT(&chosen->watches);
         pthread_cond_init(&chosen->changed, NULL);
         start_thread(keep_watch, chosen);
+        if (id == WATCHER_OF_HANDLERS)
+            atexit(let_handlers_finish);
     }
     TAILQ_INSERT_TAIL(&chosen->watches, added, link);
     added->watched->watches[id]++;
