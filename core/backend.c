@@ -51,6 +51,8 @@ static const char *missing_slot(const anys_backend_vtable *slots) {
     NEED(stream_launch, slots->module_load);
     NEED(stream_hold, slots->hold_create);
     NEED(hold_open, slots->hold_create);
+    NEED(stream_wait_external, slots->event_record_external);
+    NEED(event_open, slots->event_share);
 #undef NEED
     return NULL;
 }

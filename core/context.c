@@ -25,16 +25,19 @@ static void start_empty(anys_context *context) {
     anys_pool_init(&context->pools[0], context, 0);
     anys_pool_init(&context->pools[1], context, ANYS_EVENT_TIMING);
     context->postponed = context->chores = (anys_lane){0};
-    context->spare_holds = NULL;
+    context->disposals = NULL;
+    context->lent = (anys_lent){0};
+    STAILQ_INIT(&context->spare_holds);
     context->tidy.run = tidy;
     atomic_store(&context->tidy_due, false);
 }
 
-static anys_status create(anys_device *device, void *native, anys_context **created) {
+static anys_status create(anys_device *device, const anys_backend_vtable *vtable, void *native,
+                          anys_context **created) {
     anys_context *context = malloc(sizeof *context);
     if (!context)
         return ANYS_FAIL_NO_MEMORY();
-    *context = (anys_context){.vtable = &device->backend->vtable,
+    *context = (anys_context){.vtable = vtable,
                               .native = native,
                               .backend = device->backend,
                               .device = device,
@@ -58,7 +61,7 @@ static anys_status open_home(anys_device *device, anys_context *before_reset) {
     if (device->properties.capabilities & ANYS_CAPABILITY_PRIORITIES)
         ANYS_TRY(vtable->context_priorities(native, &most_urgent, &least_urgent));
     anys_context *context;
-    ANYS_TRY(create(device, native, &context));
+    ANYS_TRY(create(device, vtable, native, &context));
     anys_roster_init(&context->roster, most_urgent, least_urgent);
     context->before_reset = before_reset;
     atomic_store(&device->context, context);
@@ -97,13 +100,14 @@ anys_status anys_context_get(anys_device *device, anys_context **context) {
     return ANYS_OK;
 }
 
-anys_status anys_context_foreign(anys_context *home, void *native, anys_context **context) {
+anys_status anys_context_foreign(anys_context *home, const anys_backend_vtable *vtable,
+                                 void *native, anys_context **context) {
     anys_status status = ANYS_OK;
     pthread_mutex_lock(&home->device->opening);
     anys_context *found = home;
-    while (found && found->native != native)
+    while (found && (found->vtable != vtable || found->native != native))
         found = atomic_load(&found->next_foreign);
-    if (!found && (status = create(home->device, native, &found)) == ANYS_OK) {
+    if (!found && (status = create(home->device, vtable, native, &found)) == ANYS_OK) {
         found->home = home;
         atomic_store(&found->next_foreign, atomic_load(&home->next_foreign));
         atomic_store(&home->next_foreign, found);

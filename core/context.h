@@ -5,6 +5,7 @@
 
 #include "core/device.h"
 #include "core/lane.h"
+#include "core/lent.h"
 #include "core/pool.h"
 #include "core/roster.h"
 
@@ -18,16 +19,19 @@ struct anys_context {
     _Atomic(anys_context *) next_foreign; /* a list that starts at the home */
     anys_context *before_reset;           /* kept, since old objects point to it */
 
-    _Atomic(char *) fault;          /* the cause, once the device has faulted */
-    anys_recording *faulted;        /* stands for every recording made after a fault */
-    anys_pool pools[2];             /* without and with timing */
-    anys_roster roster;             /* the home's serves all */
-    void *allocations;              /* a <search.h> tree, under anys_process_lock */
-    struct anys_hold *spare_holds;  /* under anys_process_lock */
-    struct anys_timer_state *timer; /* likewise */
+    _Atomic(char *) fault;   /* the cause, once the device has faulted */
+    anys_recording *faulted; /* stands for every recording made after a fault */
+    anys_pool pools[2];      /* without and with timing */
+    anys_roster roster;      /* the home's serves all */
+    void *allocations;       /* a <search.h> tree, under anys_process_lock */
+    anys_lent lent;
+    STAILQ_HEAD(, anys_hold) spare_holds; /* under anys_process_lock */
+    struct anys_timer_state *timer;       /* likewise */
 
     anys_lane postponed; /* jobs that may wait for the device, or run user code */
-    anys_lane chores;    /* only `tidy` */
+    anys_job disposer;
+    struct anys_disposal *disposals; /* waiting for `disposer`, under anys_process_lock */
+    anys_lane chores;                /* only `tidy` */
     anys_job tidy;
     atomic_bool tidy_due;
 };
@@ -36,7 +40,8 @@ struct anys_context {
 anys_status anys_context_get(anys_device *device, anys_context **context);
 
 /* The context for a backend's pointer that is not the home's own. */
-anys_status anys_context_foreign(anys_context *home, void *native, anys_context **context);
+anys_status anys_context_foreign(anys_context *home, const anys_backend_vtable *vtable,
+                                 void *native, anys_context **context);
 
 anys_status anys_context_refuse(const anys_context *context);
 

@@ -9,6 +9,7 @@
 anys_device *anys_device_slots[ANYS_MAX_DEVICES];
 
 static uint64_t offered_capabilities(const anys_backend_vtable *slots) {
+    bool tallied = slots->flags & ANYS_BACKEND_DRIVERLESS && slots->hold_create;
     return (slots->event_elapsed ? ANYS_CAPABILITY_TIMING : 0) |
            (slots->module_load ? ANYS_CAPABILITY_KERNELS : 0) |
            (slots->context_priorities ? ANYS_CAPABILITY_PRIORITIES : 0) |
@@ -16,13 +17,15 @@ static uint64_t offered_capabilities(const anys_backend_vtable *slots) {
            (slots->event_export ? ANYS_CAPABILITY_NATIVE_EVENTS : 0) |
            (slots->memory_register ? ANYS_CAPABILITY_REGISTRATION : 0) |
            (slots->stream_capturing ? ANYS_CAPABILITY_CAPTURE : 0) |
-           (slots->hold_create ? ANYS_CAPABILITY_HOLDS : 0);
+           (slots->hold_create ? ANYS_CAPABILITY_HOLDS : 0) |
+           (slots->event_record_external ? ANYS_CAPABILITY_EXTERNAL_EVENTS : 0) |
+           (slots->event_share || tallied ? ANYS_CAPABILITY_IPC : 0);
 }
 
 const char *anys_capability_name(uint64_t capability) {
-    static const char *const names[] = {"timing",          "kernels",       "priorities",
-                                        "foreign_streams", "native_events", "registration",
-                                        "capture",         "holds"};
+    static const char *const names[] = {
+        "timing",       "kernels", "priorities", "foreign_streams", "native_events",
+        "registration", "capture", "holds",      "external_events", "ipc"};
     for (size_t bit = 0; bit < ANYS_COUNT(names); bit++)
         if (capability == UINT64_C(1) << bit)
             return names[bit];

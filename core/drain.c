@@ -1,6 +1,7 @@
 #include "core/drain.h"
 
 #include "core/record.h"
+#include "core/watcher.h"
 
 #include <stdlib.h>
 
@@ -14,6 +15,10 @@ static anys_status add_marker(anys_stream *stream, void *user) {
     markers *list = user;
     uint64_t owner = stream->key.thread_serial;
     if (owner && owner != anys_thread_self()->serial)
+        return ANYS_OK;
+    /* A query is cheaper than a marker, but could ruin a capture that is just beginning. */
+    if (!atomic_load(&stream->capturable) &&
+        (!anys_stream_may_have_work(stream) || anys_stream_native_query(stream) == ANYS_OK))
         return ANYS_OK;
     if (list->count == list->room) {
         size_t room = 2 * list->room + 16;
@@ -31,10 +36,10 @@ static anys_status add_marker(anys_stream *stream, void *user) {
 }
 
 /* The vendors' own waits spin, and some stall other threads' calls, so ours come first. */
-static anys_status drain(anys_context *home, bool refuse_capturing) {
+static anys_status drain(anys_context *home, bool refuse_capturing, bool background) {
     markers list = {.refuse_capturing = refuse_capturing};
     anys_status status = anys_roster_visit(&home->roster, add_marker, &list);
-    anys_wait wait = {.timeout_ns = ANYS_FOREVER, .start = anys_now()};
+    anys_wait wait = {.timeout_ns = ANYS_FOREVER, .start = anys_now(), .background = background};
     for (size_t i = 0; i < list.count; i++) {
         if (status == ANYS_OK)
             status = anys_recording_wait(list.items[i], anys_thread_self(), wait);
@@ -44,30 +49,56 @@ static anys_status drain(anys_context *home, bool refuse_capturing) {
     return status;
 }
 
-static anys_status drain_and_dispose(anys_disposal *disposal) {
-    anys_context *context = disposal->context;
-    if (!anys_context_alive(context))
-        return ANYS_OK;
-    ANYS_TRY(anys_context_check_queued(context, drain(context, false)));
-    /* A fault has ended all work, and only a reset gives the memory back. */
-    return anys_context_check_queued(context, disposal->dispose(disposal));
+/* A fault has ended all work, and the driver's refusal after one is of no use to the caller. */
+static anys_status dispose(anys_disposal *disposal) {
+    return anys_context_check_queued(disposal->context, disposal->dispose(disposal));
 }
 
+/* One wait serves all that are due. A wait for each would fall further behind a busy device. */
 static void dispose_in_background(anys_job *job) {
-    anys_disposal *disposal = ANYS_OWNER(job, anys_disposal, job);
-    if (anys_background_begin()) {
-        drain_and_dispose(disposal);
-        anys_background_end();
+    anys_context *context = ANYS_OWNER(job, anys_context, disposer);
+    anys_process_lock();
+    anys_disposal *due = context->disposals;
+    context->disposals = NULL;
+    anys_process_unlock();
+
+    bool began = anys_background_begin();
+    bool drained = began && anys_context_alive(context) &&
+                   anys_context_check_queued(context, drain(context, false, true)) == ANYS_OK;
+    for (anys_disposal *disposal = due; disposal; disposal = due) {
+        due = disposal->next;
+        if (drained && !anys_process_exiting())
+            dispose(disposal);
+        disposal->forget(disposal);
     }
-    disposal->forget(disposal);
+    if (began)
+        anys_background_end();
+}
+
+static anys_status postpone(anys_disposal *disposal) {
+    anys_context *context = disposal->context;
+    anys_status status = ANYS_OK;
+    anys_process_lock();
+    if (!context->disposals) {
+        context->disposer.run = dispose_in_background;
+        status = anys_lane_add(&context->postponed, &context->disposer);
+    }
+    if (status == ANYS_OK) {
+        disposal->next = context->disposals;
+        context->disposals = disposal;
+    }
+    anys_process_unlock();
+    return status;
 }
 
 anys_status anys_dispose_after_work(anys_disposal *disposal) {
-    if (anys_thread_self()->calling.device) {
-        disposal->job.run = dispose_in_background;
-        return anys_lane_add(&disposal->context->postponed, &disposal->job);
+    anys_context *context = disposal->context;
+    if (anys_thread_self()->calling.device)
+        return postpone(disposal);
+    if (anys_context_alive(context)) {
+        ANYS_TRY(anys_context_check_queued(context, drain(context, false, false)));
+        ANYS_TRY(dispose(disposal));
     }
-    ANYS_TRY(drain_and_dispose(disposal));
     disposal->forget(disposal);
     return ANYS_OK;
 }
@@ -79,8 +110,11 @@ static anys_status flush_markers(anys_stream *stream, void *unused) {
 
 static void finish_background(anys_context *home) {
     anys_roster_visit(&home->roster, flush_markers, NULL);
-    for (anys_context *context = home; context; context = atomic_load(&context->next_foreign))
+    for (anys_context *context = home; context; context = atomic_load(&context->next_foreign)) {
         anys_lane_flush(&context->postponed);
+        anys_lent_settle(context);
+    }
+    anys_watcher_flush();
     if (anys_roster_has_surplus(&home->roster))
         anys_context_tidy_soon(home);
     for (anys_context *context = home; context; context = atomic_load(&context->next_foreign))
@@ -92,7 +126,7 @@ static anys_status synchronize(anys_device *device) {
     ANYS_TRY(anys_context_get(device, &home));
     if (anys_thread_self()->calling.device == device)
         return ANYS_FAIL(ANYS_ERROR_DEADLOCK, "a host function cannot wait for its own device");
-    anys_status status = drain(home, true);
+    anys_status status = drain(home, true, false);
     for (anys_context *context = home; context && status == ANYS_OK;
          context = atomic_load(&context->next_foreign))
         if (context->vtable->context_synchronize)

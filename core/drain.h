@@ -6,7 +6,7 @@
 
 /* Something that queued work may still be using. */
 typedef struct anys_disposal {
-    anys_job job;
+    struct anys_disposal *next;
     anys_context *context;
     /* Gives it back to the driver, and returns that call's result. */
     anys_status (*dispose)(struct anys_disposal *disposal);

@@ -1,5 +1,7 @@
 #include "core/error.h"
 
+#include "core/thread.h"
+
 #include <anystream/device.h>
 #include <anystream/stream.h>
 
@@ -8,7 +10,6 @@
 #include <stdio.h>
 #include <string.h>
 
-static _Thread_local uint64_t published;
 static _Thread_local char cause[ANYS_CAUSE_BYTES];
 static _Thread_local char last_error[ANYS_CAUSE_BYTES + 2 * ANYS_MAX_LABEL_BYTES];
 
@@ -26,7 +27,7 @@ const char *anys_cause(void) {
 }
 
 void anys_publish_error(const char *call, const anys_device *device, const anys_stream *stream) {
-    published++;
+    anys_thread_self()->errors++;
     if (stream) {
         const char *label = anys_stream_label(stream);
         snprintf(last_error, sizeof last_error, "%s on %s, stream %" PRIu64 "%s%s%s: %s", call,
@@ -38,8 +39,16 @@ void anys_publish_error(const char *call, const anys_device *device, const anys_
     }
 }
 
-uint64_t anys_errors_published(void) {
-    return published;
+anys_status anys_fail(anys_status status, const char *text) {
+    anys_note_cause("%s", text ? text : anys_status_name(status));
+    snprintf(last_error, sizeof last_error, "%s", cause);
+    anys_thread_self()->errors++;
+    return status;
+}
+
+void anys_note_user_failure(uint64_t errors_before) {
+    if (anys_thread_self()->errors != errors_before)
+        anys_note_cause("%s after: %s", cause, last_error);
 }
 
 const char *anys_last_error(void) {
@@ -73,6 +82,7 @@ const char *anys_status_name(anys_status status) {
         NAME(ANYS_ERROR_DEVICE_RESET);
         NAME(ANYS_ERROR_NO_WORK);
         NAME(ANYS_ERROR_INTERRUPTED);
+        NAME(ANYS_ERROR_ABANDONED);
     default:
         return "unknown status";
     }

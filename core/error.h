@@ -26,8 +26,8 @@ const char *anys_cause(void);
 __attribute__((cold)) void anys_publish_error(const char *call, const anys_device *device,
                                               const anys_stream *stream);
 
-/* How many times this thread's last error has been set. */
-uint64_t anys_errors_published(void);
+/* Adds the last error to the noted cause if a user's function, now failed, set it. */
+void anys_note_user_failure(uint64_t errors_before);
 
 static inline anys_status anys_report(anys_status status, const char *call,
                                       const anys_device *device, const anys_stream *stream) {

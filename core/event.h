@@ -60,8 +60,31 @@ static inline void anys_event_set_complete(anys_event *event, uintptr_t word) {
         atomic_compare_exchange_strong(&event->word, &word, word | ANYS_TAG_COMPLETE);
 }
 
-/* anys_event_synchronize_for and anys_event_create, leaving the last error alone. */
+/* anys_event_synchronize_for, leaving the last error alone. */
 anys_status anys_event_await(anys_event *event, uint64_t timeout_ns);
+
+/* A reference to the current recording, for watching it. One never recorded gives a complete
+ * recording that has no pool. */
+anys_status anys_event_keep_recording(anys_event *event, anys_recording **recording);
+
+/* What only manual and interprocess events need. */
+typedef struct anys_large_event {
+    anys_event event;
+    struct anys_deadline *deadline;
+    struct anys_share *share;
+} anys_large_event;
+
+static inline anys_large_event *anys_event_extra(anys_event *event) {
+    return (anys_large_event *)event;
+}
+
+/* A large event with nothing behind it yet, whatever its flags. */
 anys_status anys_event_allocate(anys_device *device, uint32_t flags, anys_event **event);
+
+/* Pins a new event to the native event of `owner`, and takes over that reference. */
+anys_status anys_event_pin_new(anys_event *event, anys_recording *owner, uintptr_t tags);
+
+/* Hands a new event out, or releases it if `status` is a failure. Returns `status`. */
+anys_status anys_event_finish(anys_event *created, anys_status status, anys_event **event);
 
 #endif

@@ -29,7 +29,7 @@ static anys_status between(anys_recording *start, anys_recording *end, const any
     for (size_t i = 0; i < ANYS_COUNT(pair); i++) {
         anys_status reached = atomic_load_explicit(&pair[i]->reached, memory_order_acquire);
         if (reached < 0)
-            return anys_recording_outcome(pair[i], reached);
+            return anys_recording_unreachable(pair[i], reached);
         ANYS_TRY(anys_context_admit(anys_recording_context(pair[i]), self));
     }
     if (anys_recording_context(start) != anys_recording_context(end))

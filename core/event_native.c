@@ -57,6 +57,8 @@ static anys_status export_event(anys_event *event, void **native) {
     anys_thread *self = anys_thread_self();
     ANYS_TRY(anys_event_admit(event));
     ANYS_REQUIRE(native);
+    if (event->flags & ANYS_EVENT_MANUAL)
+        return ANYS_FAIL(ANYS_ERROR_UNSUPPORTED, "a manual event has no native event");
     ANYS_TRY(anys_device_require(anys_event_owner(event), ANYS_CAPABILITY_NATIVE_EVENTS));
     ANYS_TRY(anys_thread_adopt(self));
     ANYS_TRY(anys_hazards_reserve(self->hazards));
@@ -80,26 +82,22 @@ static anys_status borrow(anys_event *event, void *native) {
     ANYS_TRY(anys_context_get(anys_event_owner(event), &context));
     anys_pool *pool = &context->pools[event->flags & ANYS_EVENT_TIMING];
     anys_recording *borrowed = anys_recording_allocate(pool, ANYS_RECORDING_BORROWED);
-    anys_recording *pinned = borrowed ? anys_recording_pin(borrowed) : NULL;
-    anys_recording_release(borrowed);
-    if (!pinned)
+    if (!borrowed)
         return ANYS_FAIL_NO_MEMORY();
-    atomic_store(&event->word, (uintptr_t)pinned | ANYS_TAG_PINNED | ANYS_TAG_RECORDED);
-    return context->vtable->event_import(context->native, native, pool->flags, pinned->native);
+    void *storage = borrowed->native;
+    ANYS_TRY(anys_event_pin_new(event, borrowed, ANYS_TAG_RECORDED));
+    return context->vtable->event_import(context->native, native, pool->flags, storage);
 }
 
 static anys_status import_event(anys_device *device, void *native, uint32_t flags,
                                 anys_event **event) {
     ANYS_REQUIRE(native);
     ANYS_REQUIRE(event);
+    if (flags & ANYS_EVENT_INTERPROCESS)
+        return ANYS_FAIL(ANYS_ERROR_UNSUPPORTED, "an imported event cannot be interprocess");
     anys_event *imported;
     ANYS_TRY(anys_event_allocate(device, flags, &imported));
-    anys_status status = borrow(imported, native);
-    if (status < 0)
-        anys_event_release(imported);
-    else
-        *event = imported;
-    return status;
+    return anys_event_finish(imported, borrow(imported, native), event);
 }
 
 anys_status anys_event_import(anys_device *device, void *native, uint32_t flags,

@@ -5,35 +5,33 @@
 #include <stdlib.h>
 
 struct anys_hold {
-    anys_hold *next;
+    STAILQ_ENTRY(anys_hold) among_spare;
     anys_context *context;
     void *native;
-    anys_recording *passed; /* while it is spare: a marker behind its last use */
+    anys_recording *passed; /* a marker behind its last use */
 };
 
-static void push(anys_hold *hold) {
+void anys_hold_give(anys_hold *hold) {
     anys_process_lock();
-    hold->next = hold->context->spare_holds;
-    hold->context->spare_holds = hold;
+    STAILQ_INSERT_TAIL(&hold->context->spare_holds, hold, among_spare);
     anys_process_unlock();
 }
 
+/* Tries only the oldest, which goes to the back if its stream is not there yet. */
 static anys_hold *reuse(anys_context *context) {
     anys_process_lock();
-    anys_hold *spares = context->spare_holds, *found = NULL;
-    context->spare_holds = NULL;
+    anys_hold *hold = STAILQ_FIRST(&context->spare_holds);
+    if (hold)
+        STAILQ_REMOVE_HEAD(&context->spare_holds, among_spare);
     anys_process_unlock();
-    for (anys_hold *hold = spares; hold; hold = spares) {
-        spares = hold->next;
-        if (!found && hold->passed &&
-            anys_recording_poll(hold->passed, anys_thread_self()) == ANYS_OK)
-            found = hold;
-        else
-            push(hold);
+    if (!hold)
+        return NULL;
+    if (!hold->passed || anys_recording_reach(hold->passed, anys_thread_self()) != ANYS_OK) {
+        anys_hold_give(hold);
+        return NULL;
     }
-    if (found)
-        anys_recording_release(found->passed);
-    return found;
+    anys_recording_release(hold->passed);
+    return hold;
 }
 
 anys_status anys_hold_take(anys_context *context, anys_hold **hold) {
@@ -49,6 +47,7 @@ anys_status anys_hold_take(anys_context *context, anys_hold **hold) {
             return anys_context_check(context, status);
         }
     }
+    taken->passed = NULL;
     *hold = taken;
     return ANYS_OK;
 }
@@ -64,9 +63,6 @@ void anys_hold_open(anys_hold *hold) {
     hold->context->vtable->hold_open(hold->context->native, hold->native);
 }
 
-/* Without a marker, nothing says when the stream has passed, and the hold is never reused. */
-void anys_hold_give(anys_hold *hold, anys_stream *stream) {
-    hold->passed = NULL;
+void anys_hold_mark(anys_hold *hold, anys_stream *stream) {
     anys_record_marker(stream, &hold->passed);
-    push(hold);
 }

@@ -16,7 +16,11 @@ anys_status anys_hold_close(anys_hold *hold, anys_stream *stream);
 /* Works even while other threads are stuck in the driver. */
 void anys_hold_open(anys_hold *hold);
 
-/* Returns an open hold, for reuse once `stream` has passed it. */
-void anys_hold_give(anys_hold *hold, anys_stream *stream);
+/* Notes how to tell that `stream` has passed the hold's last use. Without that it is never reused.
+ */
+void anys_hold_mark(anys_hold *hold, anys_stream *stream);
+
+/* Returns an open hold. Calls no driver. */
+void anys_hold_give(anys_hold *hold);
 
 #endif

@@ -30,6 +30,17 @@ anys_status anys_lane_add(anys_lane *lane, anys_job *job) {
     return status;
 }
 
+anys_job *anys_lane_add_unstarted(anys_lane *lane, anys_job *job) {
+    anys_lock_acquire(&lane->lock);
+    anys_job *runner = lane->running ? NULL : &lane->runner;
+    if (runner)
+        runner->run = run_lane;
+    lane->running = true;
+    anys_job_list_push(&lane->jobs, job);
+    anys_lock_release(&lane->lock);
+    return runner;
+}
+
 bool anys_lane_cancel(anys_lane *lane, anys_job *job) {
     bool found = false;
     anys_lock_acquire(&lane->lock);

@@ -14,6 +14,10 @@ typedef struct anys_lane {
 
 anys_status anys_lane_add(anys_lane *lane, anys_job *job);
 
+/* Starts no thread. Returns the lane's own job, which the caller must see run, unless it is
+ * running. */
+anys_job *anys_lane_add_unstarted(anys_lane *lane, anys_job *job);
+
 /* True if the job had not started, and now never will. */
 bool anys_lane_cancel(anys_lane *lane, anys_job *job);
 

@@ -1,6 +1,9 @@
 #include "core/process.h"
 
 #include "core/backend.h"
+#include "core/lent.h"
+#include "core/share.h"
+#include "core/watcher.h"
 #include "core/workers.h"
 #include "support/backoff.h"
 
@@ -31,6 +34,9 @@ static void start_child(void) {
     atomic_store(&background_calls, 0);
     anys_thread_after_fork();
     anys_workers_after_fork();
+    anys_watcher_after_fork();
+    anys_lent_after_fork();
+    anys_shares_after_fork();
     anys_backends_after_fork();
 }
 
@@ -47,6 +53,10 @@ static void stop_background(void) {
 
 void anys_process_watch_exit(void) {
     atexit(stop_background);
+}
+
+bool anys_process_exiting(void) {
+    return atomic_load(&exiting);
 }
 
 bool anys_background_begin(void) {

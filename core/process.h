@@ -32,6 +32,10 @@ void anys_process_unlock(void);
 /* Call after initialising a driver, so that our exit handler runs before the driver's. */
 void anys_process_watch_exit(void);
 
+bool anys_process_exiting(void);
+
+#define ANYS_FAIL_EXITING() ANYS_FAIL(ANYS_ERROR_ABANDONED, "the process is exiting")
+
 /* A library thread calls a driver only between these, and only if the first returns true. */
 bool anys_background_begin(void);
 void anys_background_end(void);

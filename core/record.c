@@ -9,7 +9,21 @@ anys_status anys_record_recover(anys_stream *stream, anys_status status, anys_re
     return ANYS_OK;
 }
 
-anys_status anys_record_pinned(anys_stream *stream, anys_recording *pinned, anys_recording **made) {
+static anys_status record_by_flags(anys_stream *stream, uint32_t flags, anys_recording *recording) {
+    anys_context *context = stream->context;
+    bool capturing = false;
+    if (flags & ANYS_EVENT_INTERPROCESS)
+        ANYS_TRY(anys_stream_refuse_capturing(stream));
+    if (flags & ANYS_EVENT_EXTERNAL)
+        ANYS_TRY(anys_stream_capturing(stream, &capturing));
+    if (!capturing)
+        return anys_record_into(stream, anys_thread_self(), recording);
+    return anys_context_check(context, context->vtable->event_record_external(
+                                           context->native, recording->native, stream->native));
+}
+
+anys_status anys_record_pinned(anys_stream *stream, anys_recording *pinned, uint32_t flags,
+                               anys_recording **made) {
     if (anys_recording_context(pinned) != stream->context) {
         ANYS_TRY(anys_context_admit(anys_recording_context(pinned), anys_thread_self()));
         return ANYS_FAIL(ANYS_ERROR_DEVICE_MISMATCH,
@@ -18,7 +32,7 @@ anys_status anys_record_pinned(anys_stream *stream, anys_recording *pinned, anys
     anys_recording *recording = anys_recording_pin(pinned);
     if (!recording)
         return ANYS_FAIL_NO_MEMORY();
-    anys_status status = anys_record_into(stream, recording);
+    anys_status status = record_by_flags(stream, flags, recording);
     if (status == ANYS_ERROR_DEVICE_FAULT) {
         atomic_store(&recording->reached, ANYS_ERROR_DEVICE_FAULT);
     } else if (status < 0) {

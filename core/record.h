@@ -13,7 +13,17 @@ static inline anys_status anys_record_native(const anys_stream *stream, anys_rec
                                                recording->pool->flags, stream->native));
 }
 
-static inline anys_status anys_record_into(anys_stream *stream, anys_recording *recording) {
+/* Not an atomic increment, which would cost a tenth of the record. Threads that race can only
+ * misplace each other's records, never their own, and a sweep finds what is misplaced. */
+static inline uint64_t anys_record_position(anys_stream *stream, anys_thread *self) {
+    uint64_t latest = atomic_load_explicit(&stream->position, memory_order_relaxed);
+    self->position = 1 + (latest > self->position ? latest : self->position);
+    atomic_store_explicit(&stream->position, self->position, memory_order_relaxed);
+    return self->position;
+}
+
+static inline anys_status anys_record_into(anys_stream *stream, anys_thread *self,
+                                           anys_recording *recording) {
     bool capturing;
     ANYS_TRY(anys_stream_capturing(stream, &capturing));
     /* Before the record, so that the verdict covers no call queued behind it. */
@@ -21,9 +31,7 @@ static inline anys_status anys_record_into(anys_stream *stream, anys_recording *
     atomic_store_explicit(&recording->reached, capturing ? ANYS_ERROR_CAPTURING : ANYS_PENDING,
                           memory_order_relaxed);
     recording->stream_id = stream->id;
-    if (recording->pool->flags & ANYS_EVENT_TIMING)
-        recording->position =
-            atomic_fetch_add_explicit(&stream->timing_records, 1, memory_order_relaxed);
+    recording->position = anys_record_position(stream, self);
     anys_stream_touch(stream);
     return anys_record_native(stream, recording);
 }
@@ -39,7 +47,7 @@ anys_record(anys_stream *stream, anys_thread *self, uint32_t flags, anys_recordi
     anys_status status =
         anys_recording_take(&stream->context->pools[flags & ANYS_EVENT_TIMING], self, &recording);
     if (status == ANYS_OK)
-        status = anys_record_into(stream, recording);
+        status = anys_record_into(stream, self, recording);
     if (status != ANYS_OK)
         return anys_record_recover(stream, status, recording, made);
     *made = recording;
@@ -47,7 +55,8 @@ anys_record(anys_stream *stream, anys_thread *self, uint32_t flags, anys_recordi
 }
 
 /* The same, on the native event of `pinned`. */
-anys_status anys_record_pinned(anys_stream *stream, anys_recording *pinned, anys_recording **made);
+anys_status anys_record_pinned(anys_stream *stream, anys_recording *pinned, uint32_t flags,
+                               anys_recording **made);
 
 /* A recording of the native stream alone, with no verdict, for a caller that may only have borrowed
  * the stream. ANYS_ERROR_CAPTURING if a capture has swallowed it. */

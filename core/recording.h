@@ -11,7 +11,9 @@ enum {
     ANYS_RECORDING_POOLED,
     ANYS_RECORDING_EXPORTED, /* others know its native event, which is destroyed and not reused */
     ANYS_RECORDING_BORROWED, /* its native event is not ours to destroy */
-    ANYS_RECORDING_PINNED    /* shares, and keeps alive, the native event of one of those two */
+    ANYS_RECORDING_LOCAL,    /* destroying its native event involves no driver */
+    ANYS_RECORDING_MANUAL,   /* it has none, and only its verdict is ever pending */
+    ANYS_RECORDING_PINNED    /* shares, and keeps alive, the native event of another */
 };
 
 /* Kept small: a million live events are a million of these. */
@@ -27,7 +29,7 @@ struct anys_recording {
         anys_recording *next; /* while it is spare */
     };
     uint64_t stream_id; /* 0 if we did not record it */
-    uint64_t position;  /* among its stream's timing records */
+    uint64_t position;  /* grows from each record on a stream to the next */
     _Alignas(max_align_t) unsigned char storage[];
 };
 
@@ -84,21 +86,27 @@ static inline void anys_recording_set_reached(anys_recording *recording) {
         atomic_store_explicit(&recording->reached, ANYS_OK, memory_order_release);
 }
 
-anys_status anys_recording_outcome(anys_recording *recording, anys_status reached);
+/* Notes the cause of a negative `reached`, and returns it. */
+anys_status anys_recording_unreachable(anys_recording *recording, anys_status reached);
 
-/* ANYS_PENDING, ANYS_OK or its failure. Asks the driver only if it must. */
-static inline anys_status anys_recording_poll(anys_recording *recording, const anys_thread *self) {
+/* Whether the device has got there, whatever the verdict. Asks the driver only if it must. */
+static inline anys_status anys_recording_reach(anys_recording *recording, const anys_thread *self) {
     anys_status reached = atomic_load_explicit(&recording->reached, memory_order_acquire);
-    if (reached == ANYS_PENDING) {
-        anys_context *context = anys_recording_context(recording);
-        ANYS_TRY(anys_context_admit(context, self));
-        reached = context->vtable->event_query(context->native, recording->native);
-        if (reached != ANYS_OK)
-            return anys_context_check(context, reached);
+    if (reached != ANYS_PENDING)
+        return reached == ANYS_OK ? ANYS_OK : anys_recording_unreachable(recording, reached);
+    anys_context *context = anys_recording_context(recording);
+    ANYS_TRY(anys_context_admit(context, self));
+    reached = context->vtable->event_query(context->native, recording->native);
+    if (reached == ANYS_OK)
         anys_recording_set_reached(recording);
-    }
-    return reached == ANYS_OK && !recording->verdict ? ANYS_OK
-                                                     : anys_recording_outcome(recording, reached);
+    return anys_context_check(context, reached);
+}
+
+/* ANYS_PENDING, ANYS_OK or its failure. */
+static inline anys_status anys_recording_poll(anys_recording *recording, const anys_thread *self) {
+    anys_status reached = anys_recording_reach(recording, self);
+    return reached == ANYS_OK && recording->verdict ? anys_verdict_status(recording->verdict)
+                                                    : reached;
 }
 
 /* A host wait's start and limit. The start is 0 until the wait first needs the clock. */
@@ -106,6 +114,7 @@ typedef struct anys_wait {
     uint64_t timeout_ns;
     uint64_t start;
     bool sleep_at_once;
+    bool background; /* a library thread's, which must leave the driver alone at exit */
 } anys_wait;
 
 anys_status anys_wait_timed_out(const anys_wait *wait);

@@ -3,6 +3,7 @@
 #include "core/stream.h"
 
 #include <search.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #define MAX_DESTROYABLE ((size_t)64)
@@ -82,6 +83,15 @@ bool anys_roster_knows(anys_roster *roster, anys_stream_key key) {
     return known;
 }
 
+void anys_roster_label(anys_roster *roster, uint64_t id, char *label) {
+    anys_lock_acquire(&roster->lock);
+    const anys_stream *stream = LIST_FIRST(&roster->all);
+    while (stream && stream->id != id)
+        stream = LIST_NEXT(stream, among_all);
+    snprintf(label, ANYS_MAX_LABEL_BYTES + 1, "%s", stream ? anys_stream_label(stream) : "");
+    anys_lock_release(&roster->lock);
+}
+
 anys_status anys_roster_expose(anys_roster *roster, anys_stream *stream) {
     anys_lock_acquire(&roster->lock);
     bool listed = tsearch(&stream->key, &roster->by_handle, by_key);
@@ -89,10 +99,6 @@ anys_status anys_roster_expose(anys_roster *roster, anys_stream *stream) {
     atomic_store(&stream->exposed, listed);
     anys_lock_release(&roster->lock);
     return listed ? ANYS_OK : ANYS_FAIL_NO_MEMORY();
-}
-
-static bool may_have_work(const anys_stream *stream) {
-    return is_exposed(stream) || atomic_load_explicit(&stream->touched, memory_order_relaxed);
 }
 
 anys_stream *anys_roster_reuse(anys_roster *roster, int32_t priority, char *label) {
@@ -106,7 +112,8 @@ anys_stream *anys_roster_reuse(anys_roster *roster, int32_t priority, char *labe
         if (!stream || stream == first_busy)
             return NULL;
 
-        bool idle = !may_have_work(stream) || anys_stream_native_query(stream) == ANYS_OK;
+        bool idle =
+            !anys_stream_may_have_work(stream) || anys_stream_native_query(stream) == ANYS_OK;
         anys_lock_acquire(&roster->lock);
         /* A second reference means that it was wrapped again while we asked. */
         idle = idle && atomic_load(&stream->refs) == 1;
@@ -166,7 +173,7 @@ anys_status anys_roster_visit(anys_roster *roster, anys_status (*visit)(anys_str
     for (anys_stream *stream = LIST_FIRST(&roster->all); stream && status >= 0;
          stream = LIST_NEXT(stream, among_all)) {
         bool given_back = stream->kind == ANYS_STREAM_WRAPPED && !atomic_load(&stream->refs);
-        if (given_back || !may_have_work(stream))
+        if (given_back)
             continue;
         stream->borrowers++;
         anys_lock_release(&roster->lock);
@@ -187,10 +194,10 @@ static bool is_destroyable(anys_stream *stream) {
 static bool is_finished(anys_stream *stream) {
     if (!anys_background_begin())
         return false;
-    bool finished =
-        !anys_context_alive(stream->context) || anys_stream_native_query(stream) != ANYS_PENDING;
+    anys_status status =
+        anys_context_alive(stream->context) ? anys_stream_native_query(stream) : ANYS_OK;
     anys_background_end();
-    return finished;
+    return status == ANYS_OK || status == ANYS_ERROR_DEVICE_FAULT;
 }
 
 static void destroy(anys_stream *stream) {

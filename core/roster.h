@@ -36,6 +36,9 @@ anys_stream *anys_roster_add(anys_roster *roster, anys_stream *stream);
 anys_stream *anys_roster_find(anys_roster *roster, anys_stream_key key);
 bool anys_roster_knows(anys_roster *roster, anys_stream_key key);
 
+/* Copies the label of the live stream with that id, or "", to ANYS_MAX_LABEL_BYTES + 1 bytes. */
+void anys_roster_label(anys_roster *roster, uint64_t id, char *label);
+
 /* Notes that other code knows the stream's handle. */
 anys_status anys_roster_expose(anys_roster *roster, anys_stream *stream);
 
@@ -45,7 +48,7 @@ anys_stream *anys_roster_reuse(anys_roster *roster, int32_t priority, char *labe
 /* Drops what may be the stream's last reference. */
 void anys_roster_release(anys_roster *roster, anys_stream *stream);
 
-/* Calls `visit` on each stream that may have work, until one fails. The stream is only borrowed:
+/* Calls `visit` on each stream, until one fails. The stream is only borrowed:
  * it can be released and revived meanwhile, but its native stream stays valid. */
 anys_status anys_roster_visit(anys_roster *roster, anys_status (*visit)(anys_stream *, void *),
                               void *user);

@@ -59,8 +59,8 @@ static int32_t clamp(int64_t priority, int32_t low, int32_t high) {
     return priority > high ? high : (int32_t)priority;
 }
 
-static anys_status create(anys_device *device, const anys_stream_options *given,
-                          anys_stream **stream) {
+anys_status anys_stream_create_unreported(anys_device *device, const anys_stream_options *given,
+                                          anys_stream **stream) {
     ANYS_REQUIRE(stream);
     anys_stream_options options = {0};
     if (given)
@@ -92,7 +92,7 @@ static anys_status create(anys_device *device, const anys_stream_options *given,
 
 anys_status anys_stream_create(anys_device *device, const anys_stream_options *options,
                                anys_stream **stream) {
-    return ANYS_REPORT(device, create(device, options, stream));
+    return ANYS_REPORT(device, anys_stream_create_unreported(device, options, stream));
 }
 
 /* The result is not listed yet. */
@@ -103,7 +103,7 @@ static anys_status borrow_native(anys_context *home, anys_stream_key key, anys_s
     anys_backend_wrapped wrapped = {sizeof wrapped, .context = home->native, .stream = key.handle};
     anys_status status = home->vtable->stream_wrap(home->native, key.handle, &wrapped);
     if (status == ANYS_OK && wrapped.context != home->native) {
-        status = anys_context_foreign(home, wrapped.context, &stream->context);
+        status = anys_context_foreign(home, home->vtable, wrapped.context, &stream->context);
         if (status < 0 && home->vtable->stream_unwrap)
             home->vtable->stream_unwrap(wrapped.context, wrapped.stream);
     }

@@ -20,17 +20,18 @@ struct anys_stream {
     anys_device *device;
     uint64_t id;
     anys_stream_key key;
-    atomic_bool touched;    /* we may have queued work since it was last found idle */
-    atomic_bool worked;     /* we have queued more than a record since the timer cleared this */
+    atomic_bool touched; /* we may have queued work since it was last found idle */
+    atomic_bool
+        worked; /* we have queued more than records and waits since the timer cleared this */
     atomic_bool exposed;    /* other code knows the handle */
     atomic_bool capturable; /* it is exposed, or has waited for what may be in a capture */
     anys_stream_kind kind;
     int32_t priority;
     anys_refs refs;
     char *label;
-    _Atomic uint64_t timing_records;
+    _Atomic uint64_t position; /* of its latest record */
 
-    anys_lock order; /* makes the verdicts follow the order of the stream's host functions */
+    anys_lock order; /* guards the verdict; never held across a call that can block */
     _Atomic(anys_verdict *) verdict;
     bool run_open; /* the verdict is a run of calls that more can join */
     uint64_t run_calls;
@@ -59,13 +60,18 @@ static inline anys_status anys_stream_admit(const anys_stream *stream, const any
     return anys_context_admit(stream->context, self);
 }
 
+static inline bool anys_stream_may_have_work(const anys_stream *stream) {
+    return atomic_load_explicit(&stream->exposed, memory_order_relaxed) ||
+           atomic_load_explicit(&stream->touched, memory_order_relaxed);
+}
+
 /* Call before queuing anything. */
 static inline void anys_stream_touch(anys_stream *stream) {
     if (!atomic_load_explicit(&stream->touched, memory_order_relaxed))
         atomic_store_explicit(&stream->touched, true, memory_order_relaxed);
 }
 
-/* The same, for anything but a record. */
+/* The same, for anything but a record or a wait. */
 static inline void anys_stream_add_work(anys_stream *stream) {
     anys_stream_touch(stream);
     if (!atomic_load_explicit(&stream->worked, memory_order_relaxed))
@@ -119,6 +125,15 @@ static inline anys_verdict *anys_stream_verdict(anys_stream *stream) {
 
 /* Later work fails if `awaited` does. */
 anys_status anys_stream_inherit(anys_stream *stream, anys_verdict *awaited);
+
+/* Later work is downstream of a wait for another device. */
+anys_status anys_stream_cross(anys_stream *stream);
+
+/* The public calls, leaving the last error alone. */
+anys_status anys_stream_create_unreported(anys_device *device, const anys_stream_options *options,
+                                          anys_stream **stream);
+anys_status anys_stream_call_unreported(anys_stream *stream,
+                                        anys_status (*call)(anys_status, void *), void *user);
 
 /* Later work fails with `failure` and this thread's noted cause. */
 anys_status anys_stream_fail(anys_stream *stream, anys_status failure);

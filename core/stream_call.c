@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-/* The functions up to the public ones are called with the stream's `order` lock held. */
+/* These are called with the stream's `order` lock held. */
 
 static anys_verdict *latest(const anys_stream *stream) {
     return atomic_load_explicit(&stream->verdict, memory_order_relaxed);
@@ -31,21 +31,21 @@ static anys_status advance(anys_stream *stream, anys_verdict *next) {
     return ANYS_OK;
 }
 
-static anys_status queue_call(anys_stream *stream, anys_status (*call)(anys_status, void *),
-                              void *user) {
-    anys_context *context = stream->context;
+static anys_status join_run(anys_stream *stream, anys_status (*call)(anys_status, void *),
+                            void *user) {
+    const anys_context *context = stream->context;
     if (!stream->run_open) {
         ANYS_TRY(advance(stream, anys_verdict_open(seal(stream), stream)));
         stream->run_open = true;
         stream->run_calls = 0;
     }
     anys_host_call host_call = anys_verdict_call(latest(stream), call, user);
-    anys_stream_add_work(stream);
-    ANYS_TRY(anys_context_check(
-        context, context->vtable->stream_call(context->native, stream->native, &host_call)));
+    ANYS_TRY(context->vtable->stream_call(context->native, stream->native, &host_call));
     stream->run_calls++;
     return ANYS_OK;
 }
+
+/* The rest are called unlocked. */
 
 /* A faulted device takes no more host functions, so a library thread keeps their promise. */
 typedef struct late_call {
@@ -64,19 +64,13 @@ static void run_late(anys_job *job) {
     free(late);
 }
 
-static anys_status queue_late(anys_stream *stream, anys_status (*call)(anys_status, void *),
-                              void *user) {
-    anys_verdict *earlier = anys_verdict_retain(seal(stream));
+static anys_status queue_late(anys_context *context, anys_verdict *earlier,
+                              const anys_host_call *call) {
     late_call *late = malloc(sizeof *late);
-    anys_status status = advance(stream, late ? anys_verdict_open(earlier, stream) : NULL);
-    if (status == ANYS_OK) {
-        *late = (late_call){.job.run = run_late,
-                            .context = stream->context,
-                            .earlier = earlier,
-                            .call = anys_verdict_call(latest(stream), call, user)};
-        status = anys_lane_add(&stream->context->postponed, &late->job);
-        anys_verdict_seal(latest(stream), status == ANYS_OK);
-    }
+    if (!late)
+        return ANYS_FAIL_NO_MEMORY();
+    *late = (late_call){{.run = run_late}, context, anys_verdict_retain(earlier), *call};
+    anys_status status = anys_lane_add(&context->postponed, &late->job);
     if (status < 0) {
         anys_verdict_release(earlier);
         free(late);
@@ -84,25 +78,56 @@ static anys_status queue_late(anys_stream *stream, anys_status (*call)(anys_stat
     return status;
 }
 
-static anys_status call_in_order(anys_stream *stream, anys_status (*call)(anys_status, void *),
-                                 void *user) {
+static anys_status queue_in_driver(anys_stream *stream, anys_verdict *earlier,
+                                   const anys_host_call *call) {
+    anys_context *context = stream->context;
+    anys_status status = atomic_load(&context->fault) ? ANYS_ERROR_DEVICE_FAULT
+                                                      : anys_stream_refuse_capturing(stream);
+    if (status == ANYS_OK)
+        status = anys_context_check(
+            context, context->vtable->stream_call(context->native, stream->native, call));
+    return status == ANYS_ERROR_DEVICE_FAULT ? queue_late(context, earlier, call) : status;
+}
+
+/* A driver can block, so the call is queued unlocked, as a run of its own that joins afterwards. */
+static anys_status call_alone(anys_stream *stream, anys_status (*call)(anys_status, void *),
+                              void *user) {
+    anys_verdict *earlier = anys_stream_verdict(stream);
+    anys_verdict *run = anys_verdict_open(earlier, stream);
+    anys_status status = run ? ANYS_OK : ANYS_FAIL_NO_MEMORY();
+    if (run) {
+        anys_host_call host_call = anys_verdict_call(run, call, user);
+        status = queue_in_driver(stream, earlier, &host_call);
+        anys_verdict_seal(run, status == ANYS_OK);
+    }
+    if (status == ANYS_OK) {
+        anys_lock_acquire(&stream->order);
+        anys_verdict *joined =
+            seal(stream) == earlier ? NULL : anys_verdict_join(latest(stream), run);
+        replace(stream, joined ? joined : anys_verdict_retain(run));
+        anys_lock_release(&stream->order);
+    }
+    anys_verdict_release(run);
+    anys_verdict_release(earlier);
+    return status;
+}
+
+anys_status anys_stream_call_unreported(anys_stream *stream,
+                                        anys_status (*call)(anys_status, void *), void *user) {
     ANYS_TRY(anys_stream_admit(stream, anys_thread_self()));
     ANYS_REQUIRE(call);
-    anys_status status = atomic_load_explicit(&stream->context->fault, memory_order_relaxed)
-                             ? ANYS_ERROR_DEVICE_FAULT
-                             : anys_stream_refuse_capturing(stream);
+    anys_stream_add_work(stream);
+    if (!anys_backend_has(stream->context->backend, ANYS_BACKEND_DRIVERLESS))
+        return call_alone(stream, call, user);
     anys_lock_acquire(&stream->order);
-    if (status == ANYS_OK)
-        status = queue_call(stream, call, user);
-    if (status == ANYS_ERROR_DEVICE_FAULT)
-        status = queue_late(stream, call, user);
+    anys_status status = join_run(stream, call, user);
     anys_lock_release(&stream->order);
     return status;
 }
 
 anys_status anys_stream_call(anys_stream *stream, anys_status (*call)(anys_status, void *),
                              void *user) {
-    return ANYS_REPORT_STREAM(stream, call_in_order(stream, call, user));
+    return ANYS_REPORT_STREAM(stream, anys_stream_call_unreported(stream, call, user));
 }
 
 anys_verdict *anys_stream_seal_verdict(anys_stream *stream) {
@@ -115,6 +140,13 @@ anys_verdict *anys_stream_seal_verdict(anys_stream *stream) {
 anys_status anys_stream_inherit(anys_stream *stream, anys_verdict *awaited) {
     anys_lock_acquire(&stream->order);
     anys_status status = advance(stream, anys_verdict_join(seal(stream), awaited));
+    anys_lock_release(&stream->order);
+    return status;
+}
+
+anys_status anys_stream_cross(anys_stream *stream) {
+    anys_lock_acquire(&stream->order);
+    anys_status status = advance(stream, anys_verdict_cross(seal(stream)));
     anys_lock_release(&stream->order);
     return status;
 }

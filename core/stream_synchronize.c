@@ -26,6 +26,19 @@ anys_status anys_stream_query(anys_stream *stream) {
     return ANYS_REPORT_STREAM(stream, query(stream));
 }
 
+static anys_status is_capturing(const anys_stream *stream, uint32_t *capturing) {
+    ANYS_TRY(anys_stream_admit(stream, anys_thread_self()));
+    ANYS_REQUIRE(capturing);
+    bool answer;
+    ANYS_TRY(anys_stream_capturing(stream, &answer));
+    *capturing = answer;
+    return ANYS_OK;
+}
+
+anys_status anys_stream_is_capturing(anys_stream *stream, uint32_t *capturing) {
+    return ANYS_REPORT_STREAM(stream, is_capturing(stream, capturing));
+}
+
 /* Where a stream's work ends for now. Waiting for a marker there, and not for idleness, leaves out
  * what other threads queue later. */
 typedef struct stream_end {
@@ -65,7 +78,7 @@ static void answer(anys_job *job) {
         asked->status = find_end(asked->stream, &asked->end);
         anys_background_end();
     } else {
-        asked->status = ANYS_FAIL(ANYS_ERROR_DRIVER, "the process is exiting");
+        asked->status = ANYS_FAIL_EXITING();
     }
     if (asked->status < 0)
         memcpy(asked->cause, anys_cause(), sizeof asked->cause);
@@ -117,6 +130,7 @@ static anys_status synchronize(anys_stream *stream, uint64_t timeout_ns) {
     anys_wait wait = {.timeout_ns = timeout_ns};
     stream_end end = {0};
     bool direct = timeout_ns == ANYS_FOREVER || stream->key.thread_serial ||
+                  anys_process_exiting() ||
                   anys_backend_has(stream->context->backend, ANYS_BACKEND_DRIVERLESS);
     anys_status status = direct ? find_end(stream, &end) : find_end_by_helper(stream, &wait, &end);
     if (end.marker) {

@@ -1,62 +1,117 @@
 /* Making a stream wait for an event, or for another stream. */
+#include "core/bridge.h"
 #include "core/event.h"
 #include "core/record.h"
+#include "core/tally.h"
 
-static anys_status queue_wait(anys_stream *stream, const anys_recording *recording) {
-    anys_context *context = stream->context;
-    anys_stream_add_work(stream);
-    return anys_context_check_queued(
-        context,
-        context->vtable->stream_wait(context->native, stream->native,
-                                     anys_recording_context(recording)->native, recording->native));
+static bool is_pinned(const anys_recording *recording) {
+    return atomic_load_explicit(&recording->kind, memory_order_relaxed) == ANYS_RECORDING_PINNED;
 }
 
-static anys_status inherit_outcome(anys_stream *stream, anys_recording *recording) {
-    return anys_verdict_passed(recording->verdict)
+static anys_status inherit_verdict(anys_stream *stream, const anys_recording *recording) {
+    return !recording->verdict || anys_verdict_passed(recording->verdict)
                ? ANYS_OK
                : anys_stream_inherit(stream, recording->verdict);
 }
 
-/* For a wait that cannot be queued: it is no loss if the recording is over. */
-__attribute__((noinline)) static anys_status wait_if_over(anys_stream *stream,
-                                                          anys_recording *recording,
-                                                          const anys_thread *self, bool capturing) {
-    anys_status status = anys_recording_poll(recording, self);
-    if (status == ANYS_PENDING && capturing)
+static inline anys_status wait_natively(anys_stream *stream, const anys_recording *recording) {
+    anys_context *context = stream->context;
+    anys_stream_touch(stream);
+    ANYS_TRY(anys_context_check_queued(
+        context, context->vtable->stream_wait(context->native, stream->native,
+                                              anys_recording_context(recording)->native,
+                                              recording->native)));
+    return inherit_verdict(stream, recording);
+}
+
+/* For a recording that is in a capture, or that other code may have recorded in one. */
+static anys_status wait_and_join_capture(anys_stream *stream, const anys_recording *recording) {
+    atomic_store_explicit(&stream->capturable, true, memory_order_relaxed);
+    return wait_natively(stream, recording);
+}
+
+static anys_status wait_across_contexts(anys_stream *stream, anys_recording *recording) {
+    ANYS_TRY(wait_natively(stream, recording));
+    bool can_fault = !anys_backend_has(stream->context->backend, ANYS_BACKEND_DRIVERLESS);
+    if (!can_fault || is_pinned(recording))
+        return ANYS_OK;
+    ANYS_TRY(anys_stream_cross(stream));
+    return anys_lend(recording);
+}
+
+/* For what the backend cannot wait for. That is no loss if the recording is over. */
+static anys_status wait_by_host(anys_stream *stream, anys_recording *recording, bool capturing) {
+    anys_status status = anys_recording_poll(recording, anys_thread_self());
+    if (status != ANYS_PENDING)
+        return status == ANYS_OK ? ANYS_OK : anys_stream_fail(stream, status);
+    if (capturing)
         return ANYS_FAIL(ANYS_ERROR_CAPTURING, "the stream is being captured into a graph, and the "
                                                "event is pending outside that capture");
-    if (status == ANYS_PENDING)
-        return ANYS_FAIL(ANYS_ERROR_UNSUPPORTED, "the event is pending on %s, another backend",
-                         anys_recording_context(recording)->device->name);
-    if (status == ANYS_ERROR_DEVICE_FAULT)
-        return anys_stream_fail(stream, status);
-    bool is_outcome = status == ANYS_OK || status == anys_verdict_status(recording->verdict);
-    return is_outcome ? inherit_outcome(stream, recording) : status;
+    if (!anys_is_tally(recording))
+        return anys_bridge(stream, recording);
+    anys_recording *frozen;
+    ANYS_TRY(anys_tally_freeze(recording, &frozen));
+    status = anys_bridge(stream, frozen);
+    anys_recording_release(frozen);
+    return status;
+}
+
+/* Other code may have recorded it in this capture, which a query would ruin, or outside, where a
+ * wait would. A spare stream can wait for it safely either way, and then shows which. */
+static anys_status wait_through_probe(anys_stream *stream, anys_recording *recording) {
+    anys_stream *probe;
+    ANYS_TRY(anys_stream_create_unreported(stream->device, NULL, &probe));
+    bool captured = false;
+    anys_recording *joined = NULL;
+    anys_status status = wait_and_join_capture(probe, recording);
+    if (status == ANYS_OK)
+        status = anys_stream_capturing(probe, &captured);
+    if (status == ANYS_OK && captured)
+        status = anys_record(probe, anys_thread_self(), 0, &joined);
+    if (status == ANYS_OK)
+        status = captured ? wait_natively(stream, joined) : wait_by_host(stream, recording, true);
+    anys_recording_release(joined);
+    anys_stream_release(probe);
+    return status;
+}
+
+__attribute__((noinline)) static anys_status
+wait_with_care(anys_stream *stream, anys_recording *recording, uint32_t flags, bool capturing) {
+    anys_context *context = stream->context, *source = anys_recording_context(recording);
+    anys_status reached = atomic_load(&recording->reached);
+    bool same_backend = source->vtable == context->vtable;
+    if (reached == ANYS_ERROR_CAPTURING && (!same_backend || stream->kind == ANYS_STREAM_DEFAULT))
+        return ANYS_FAIL(reached, "the event is in a graph capture, which this stream cannot join");
+    if (reached != ANYS_OK)
+        ANYS_TRY(anys_context_admit(source, anys_thread_self()));
+    if (reached == ANYS_ERROR_CAPTURING)
+        return wait_and_join_capture(stream, recording);
+    if (reached != ANYS_PENDING || !same_backend || atomic_load(&source->fault))
+        return wait_by_host(stream, recording, capturing);
+
+    if (capturing && flags & ANYS_EVENT_EXTERNAL)
+        return anys_context_check_queued(
+            context, context->vtable->stream_wait_external(context->native, stream->native,
+                                                           recording->native));
+    bool shared = is_pinned(recording) && !(flags & ANYS_EVENT_INTERPROCESS);
+    if (capturing)
+        return shared ? wait_through_probe(stream, recording)
+                      : wait_by_host(stream, recording, true);
+    anys_status status =
+        shared ? wait_and_join_capture(stream, recording) : wait_across_contexts(stream, recording);
+    return status == ANYS_ERROR_UNSUPPORTED ? wait_by_host(stream, recording, capturing) : status;
 }
 
 __attribute__((always_inline)) static inline anys_status
-wait_for(anys_stream *stream, anys_recording *recording, const anys_thread *self) {
-    anys_context *source = anys_recording_context(recording);
-    anys_status reached = atomic_load_explicit(&recording->reached, memory_order_acquire);
-    if (reached == ANYS_OK)
-        return inherit_outcome(stream, recording);
-    ANYS_TRY(anys_context_admit(source, self));
+wait_for(anys_stream *stream, anys_recording *recording, uint32_t flags) {
+    anys_context *context = stream->context;
     bool capturing;
-    ANYS_TRY(anys_context_check_queued(stream->context, anys_stream_capturing(stream, &capturing)));
-
-    /* What other code recorded may be in this very capture, which a query would ruin. */
-    bool outside_capture = capturing && reached == ANYS_PENDING && recording->stream_id;
-    bool faulted = atomic_load_explicit(&source->fault, memory_order_relaxed);
-    if (source->backend != stream->context->backend || outside_capture || faulted)
-        return wait_if_over(stream, recording, self, capturing);
-    if (reached == ANYS_ERROR_CAPTURING && stream->kind == ANYS_STREAM_DEFAULT)
-        return ANYS_FAIL(reached,
-                         "the event is in a graph capture, which the default stream cannot join");
-    /* The wait draws this stream into the event's capture. */
-    if (reached == ANYS_ERROR_CAPTURING || !recording->stream_id)
-        atomic_store_explicit(&stream->capturable, true, memory_order_relaxed);
-    ANYS_TRY(queue_wait(stream, recording));
-    return recording->verdict ? inherit_outcome(stream, recording) : ANYS_OK;
+    ANYS_TRY(anys_context_check_queued(context, anys_stream_capturing(stream, &capturing)));
+    bool usual = !capturing && anys_recording_context(recording) == context &&
+                 !is_pinned(recording) &&
+                 atomic_load_explicit(&recording->reached, memory_order_relaxed) == ANYS_PENDING;
+    return usual ? wait_natively(stream, recording)
+                 : wait_with_care(stream, recording, flags, capturing);
 }
 
 static anys_status wait_event(anys_stream *stream, anys_event *event) {
@@ -67,7 +122,8 @@ static anys_status wait_event(anys_stream *stream, anys_event *event) {
     ANYS_TRY(anys_event_admit(event));
     ANYS_TRY(anys_thread_adopt(self));
     uintptr_t word = anys_event_protect(event, self, 0);
-    return word & ANYS_TAG_COMPLETE ? ANYS_OK : wait_for(stream, anys_word_recording(word), self);
+    return word & ANYS_TAG_COMPLETE ? ANYS_OK
+                                    : wait_for(stream, anys_word_recording(word), event->flags);
 }
 
 anys_status anys_stream_wait_event(anys_stream *stream, anys_event *event) {
@@ -84,7 +140,7 @@ static anys_status wait_stream(anys_stream *stream, anys_stream *other) {
     ANYS_TRY(anys_thread_adopt(self));
     anys_recording *marker;
     ANYS_TRY(anys_record(other, self, 0, &marker));
-    anys_status status = wait_for(stream, marker, self);
+    anys_status status = wait_for(stream, marker, 0);
     anys_recording_release_on(self, marker);
     return status;
 }

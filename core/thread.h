@@ -28,6 +28,8 @@ typedef struct anys_thread {
     struct anys_hazards *hazards; /* NULL until the thread is adopted */
     anys_calling calling;
     uint64_t next_event_id, end_event_id;
+    uint64_t position;       /* of its latest record */
+    uint64_t errors;         /* how many times its last error has been set */
     uint64_t serial;         /* unique and nonzero once adopted */
     anys_event *spare_event; /* saves a malloc and a free where events are used one at a time */
     struct anys_scope *scopes;

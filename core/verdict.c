@@ -1,6 +1,7 @@
 #include "core/verdict.h"
 
 #include "core/device.h"
+#include "core/lent.h"
 
 #include <anystream/stream.h>
 
@@ -26,6 +27,8 @@ struct anys_verdict {
     anys_refs refs;             /* one is its own, until it is settled */
     _Atomic(input *) followers; /* &settled once it is */
     anys_verdict *next_ready;
+    uint32_t era; /* of the first wait for another device upstream; 0 if there is none */
+    atomic_bool decided;
     anys_calling calling;
     char label[];
 };
@@ -85,28 +88,64 @@ static anys_verdict *create(anys_verdict *earlier, uint64_t own_inputs, const ch
     anys_verdict *verdict = malloc(sizeof *verdict + label_bytes);
     if (!verdict)
         return NULL;
-    *verdict = (anys_verdict){.refs = 2, .unfinished = own_inputs + (earlier != NULL)};
+    *verdict = (anys_verdict){
+        .refs = 2, .unfinished = own_inputs + (earlier != NULL), .era = earlier ? earlier->era : 0};
     memcpy(verdict->label, label, label_bytes);
     if (earlier)
         follow(verdict, &verdict->earlier, earlier);
     return verdict;
 }
 
+static bool is_clean(const anys_verdict *verdict) {
+    return atomic_load(&verdict->followers) == &settled && !first_failure(verdict);
+}
+
+static uint32_t earlier_era(uint32_t a, uint32_t b) {
+    return a && (!b || a < b) ? a : b;
+}
+
 anys_verdict *anys_verdict_join(anys_verdict *earlier, anys_verdict *awaited) {
     if (!earlier || earlier == awaited)
         return anys_verdict_retain(awaited);
+    uint32_t era = earlier_era(earlier->era, awaited->era);
+    if (is_clean(awaited) && era == earlier->era)
+        return anys_verdict_retain(earlier);
     anys_verdict *verdict = create(earlier, 1, "");
-    if (verdict)
+    if (verdict) {
+        verdict->era = era;
         follow(verdict, &verdict->own, awaited);
+    }
     return verdict;
+}
+
+anys_verdict *anys_verdict_cross(anys_verdict *earlier) {
+    if (earlier && earlier->era)
+        return anys_verdict_retain(earlier);
+    anys_verdict *verdict = create(earlier, 1, "");
+    if (verdict) {
+        verdict->era = anys_lent_era();
+        finish(verdict, 1);
+    }
+    return verdict;
+}
+
+anys_verdict *anys_verdict_undecided(void) {
+    return create(NULL, 1, "");
+}
+
+bool anys_verdict_decide(anys_verdict *verdict, anys_status outcome) {
+    if (atomic_exchange(&verdict->decided, true))
+        return false;
+    if (outcome < 0)
+        fail_input(&verdict->own, outcome, anys_cause());
+    finish(verdict, 1);
+    return true;
 }
 
 anys_verdict *anys_verdict_failure(anys_verdict *earlier, anys_status status) {
     anys_verdict *verdict = create(earlier, 1, "");
-    if (verdict) {
-        fail_input(&verdict->own, status, anys_cause());
-        finish(verdict, 1);
-    }
+    if (verdict)
+        anys_verdict_decide(verdict, status);
     return verdict;
 }
 
@@ -124,16 +163,17 @@ void anys_verdict_seal(anys_verdict *run, uint64_t calls) {
 static anys_status status_so_far(const anys_verdict *verdict) {
     const input *failure = first_failure(verdict);
     if (!failure)
-        return ANYS_OK;
+        return verdict->era ? anys_lent_check(verdict->era) : ANYS_OK;
     return ANYS_FAIL(atomic_load(&failure->status), "%s",
-                     failure->cause ? failure->cause : "a host function failed");
+                     failure->cause ? failure->cause : "earlier work failed");
 }
 
-static void blame_call(anys_verdict *run, anys_status result) {
+static void blame_call(anys_verdict *run, anys_status result, uint64_t errors_before) {
     bool labelled = run->label[0];
     anys_note_cause("a host function on %s, stream %" PRIu64 "%s%s%s, returned %" PRId32 " (%s)",
                     run->calling.device->name, run->calling.stream_id, labelled ? " \"" : "",
                     run->label, labelled ? "\"" : "", result, anys_status_name(result));
+    anys_note_user_failure(errors_before);
     /* Failures are negative, whatever the function thought. */
     fail_input(&run->own, result < 0 ? result : ANYS_ERROR_INVALID_ARGUMENT, anys_cause());
 }
@@ -148,12 +188,13 @@ static void run_call(const anys_host_call *call, anys_status device_status) {
     anys_status status =
         anys_report(status_so_far(run), "anys_stream_call", run->calling.device, NULL);
     anys_thread *self = anys_thread_self();
+    uint64_t errors = self->errors;
     self->calling = run->calling;
     anys_status result = function(status, call->words[2].pointer);
     self->calling = (anys_calling){0};
 
     if (result != ANYS_OK && status == ANYS_OK)
-        blame_call(run, result);
+        blame_call(run, result, errors);
     finish(run, 1);
 }
 
@@ -171,7 +212,7 @@ anys_status anys_verdict_status(anys_verdict *verdict) {
 }
 
 bool anys_verdict_passed(const anys_verdict *verdict) {
-    return !verdict || (atomic_load(&verdict->followers) == &settled && !first_failure(verdict));
+    return !verdict || (is_clean(verdict) && !verdict->era);
 }
 
 anys_verdict *anys_verdict_retain(anys_verdict *verdict) {

@@ -20,6 +20,14 @@ anys_verdict *anys_verdict_join(anys_verdict *earlier, anys_verdict *awaited);
 /* Fails with `status` and this thread's noted cause, unless `earlier` fails. */
 anys_verdict *anys_verdict_failure(anys_verdict *earlier, anys_status status);
 
+/* The same as `earlier`, but downstream of a wait for another device: see lent.h. */
+anys_verdict *anys_verdict_cross(anys_verdict *earlier);
+
+/* One that the host settles, and must. Only the first decision counts, and only it returns true. A
+ * failure takes this thread's noted cause. */
+anys_verdict *anys_verdict_undecided(void);
+bool anys_verdict_decide(anys_verdict *verdict, anys_status outcome);
+
 /* Starts a run of host functions. They share one verdict, so that a call need not allocate. It
  * cannot settle until it is sealed with the number of calls that were queued. */
 anys_verdict *anys_verdict_open(anys_verdict *earlier, const anys_stream *stream);
@@ -30,7 +38,7 @@ void anys_verdict_seal(anys_verdict *run, uint64_t calls);
 /* ANYS_PENDING until it is settled; then ANYS_OK, or the failure with its cause noted. */
 anys_status anys_verdict_status(anys_verdict *verdict);
 
-/* Whether it is settled without failure. Notes no cause. */
+/* Whether it is settled, and can never fail. Notes no cause. */
 bool anys_verdict_passed(const anys_verdict *verdict);
 
 /* Both accept NULL. */

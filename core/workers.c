@@ -24,6 +24,7 @@ static struct workers {
     sleeper *sleepers; /* the latest first, so that the surplus ones expire */
     unsigned alive, searching;
     _Alignas(ANYS_CACHE_LINE) atomic_bool wanted;
+    _Alignas(ANYS_CACHE_LINE) atomic_bool starved;
 } workers;
 
 static void *work(void *unused);
@@ -57,6 +58,8 @@ static int call_searcher_and_unlock(void) {
         workers.alive += !error;
         workers.searching += !error;
     }
+    if (error || atomic_load_explicit(&workers.starved, memory_order_relaxed))
+        atomic_store(&workers.starved, error && workers.alive);
     /* A busy worker will come round to the job. With none at all, it is the only one listed. */
     if (workers.alive)
         error = 0;
@@ -80,6 +83,19 @@ anys_status anys_workers_start(anys_job *job) {
 
 bool anys_workers_wanted(void) {
     return atomic_load_explicit(&workers.wanted, memory_order_relaxed);
+}
+
+bool anys_workers_retry(void) {
+    if (!atomic_load_explicit(&workers.starved, memory_order_relaxed))
+        return false;
+    anys_lock_acquire(&workers.lock);
+    if (workers.jobs.first) {
+        call_searcher_and_unlock();
+    } else {
+        atomic_store(&workers.starved, false);
+        anys_lock_release(&workers.lock);
+    }
+    return atomic_load(&workers.starved);
 }
 
 /* Called locked, and returns locked. False if the worker should end. */

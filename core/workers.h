@@ -25,6 +25,9 @@ static inline anys_job *anys_job_list_pop(anys_job_list *list) {
 /* Fails only if there is no worker and none can be started. */
 anys_status anys_workers_start(anys_job *job);
 bool anys_workers_wanted(void);
+
+/* True while a job waits because a thread could not be started. Waits call this, to try again. */
+bool anys_workers_retry(void);
 void anys_workers_after_fork(void);
 
 #endif

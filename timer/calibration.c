@@ -67,7 +67,7 @@ static anys_status measure_device(anys_sampler *sampler, anys_calibration *calib
     double tick = anys_smallest_step(all, count);
     anys_estimate nothing = anys_estimate_median(times[NOTHING], ROUNDS, tick);
     *calibration = (anys_calibration){.tick_us = tick,
-                                      .nothing_us = nothing.high + tick,
+                                      .nothing_us = 1.25 * nothing.high + tick,
                                       .method = held ? ANYS_METHOD_HELD : ANYS_METHOD_EVENTS};
     if (!calibrated)
         return ANYS_OK;

@@ -44,9 +44,14 @@ anys_status anys_guard_start(anys_stream *stream, anys_guard **guard) {
             {.run = watch}, stream, hold, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
     anys_status status = started ? anys_workers_start(&started->watchdog) : ANYS_FAIL_NO_MEMORY();
     if (status < 0) {
-        anys_hold_give(hold, stream);
+        anys_hold_mark(hold, stream);
+        anys_hold_give(hold);
         free(started);
         return status;
+    }
+    if (anys_workers_retry()) {
+        anys_guard_stop(started);
+        return ANYS_FAIL(ANYS_ERROR_OUT_OF_MEMORY, "cannot start a thread to guard the hold");
     }
     *guard = started;
     return ANYS_OK;
@@ -71,7 +76,8 @@ bool anys_guard_open(anys_guard *guard) {
 }
 
 void anys_guard_stop(anys_guard *guard) {
-    anys_hold_give(guard->hold, guard->stream);
+    anys_hold_mark(guard->hold, guard->stream);
+    anys_hold_give(guard->hold);
     pthread_mutex_lock(&guard->mutex);
     guard->stopped = true;
     pthread_cond_signal(&guard->stopping);

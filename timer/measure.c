@@ -19,7 +19,7 @@ typedef struct candidate {
     anys_estimate estimate;
     uint32_t stop; /* ANYS_STOP_*, or SAMPLING */
     uint32_t turn; /* which candidate goes at this one's index in the current round */
-    bool worked;
+    bool worked, forked;
     anys_measurement *measurement;
 } candidate;
 
@@ -79,23 +79,27 @@ static anys_status take(run *timing, candidate *one, bool held, anys_sample *sam
     ANYS_TRY(
         blame(timing, one,
               anys_sampler_take(&timing->sampler, &one->work, held, timing->eviction, sample)));
+    one->forked |= sample->forked;
     one->worked |= sample->worked;
     return ANYS_OK;
 }
 
-/* Work that came through a native handle can be told from nothing only by its time behind a hold.
+/* Work through a native handle or another stream can be told from nothing only by its time behind a
+ * hold.
  */
 static anys_status require_work(const run *timing, const candidate *one) {
     const anys_stream *stream = timing->sampler.stream;
-    bool reachable = atomic_load(&stream->exposed) && stream->context->vtable->stream_wrap;
+    bool reachable =
+        one->forked || (atomic_load(&stream->exposed) && stream->context->vtable->stream_wrap);
     bool long_enough =
         one->estimate.median + timing->scale.offset_us > timing->calibration.nothing_us;
     if (one->worked || (reachable && (long_enough || !is_held(timing))))
         return ANYS_OK;
-    return blame(timing, one,
-                 ANYS_FAIL(ANYS_ERROR_NO_WORK,
-                           "the queue function queued nothing on this stream; work on "
-                           "another counts only if this one waits for it"));
+    return blame(
+        timing, one,
+        ANYS_FAIL(ANYS_ERROR_NO_WORK,
+                  "the queue function queued nothing on this stream; work on another counts only "
+                  "if that first waits for this one, and this one then for it"));
 }
 
 /* Why the candidate needs no more samples, or SAMPLING. */

@@ -22,10 +22,10 @@ static anys_status from_user(anys_status result, const char *function) {
 /* If one of our calls failed inside the function, that is the cause that its author wants. */
 static anys_status call_user(anys_status (*function)(anys_stream *, void *), const char *name,
                              anys_stream *stream, void *user) {
-    uint64_t errors = anys_errors_published();
+    uint64_t errors = anys_thread_self()->errors;
     anys_status status = from_user(function(stream, user), name);
-    if (status < 0 && anys_errors_published() != errors)
-        return ANYS_FAIL(status, "%s after %s", anys_cause(), anys_last_error());
+    if (status < 0)
+        anys_note_user_failure(errors);
     return status;
 }
 
@@ -75,9 +75,10 @@ static anys_status queue_timed(anys_sampler *sampler, const anys_work *work, any
     anys_stream *stream = sampler->stream;
     ANYS_TRY(via_api(anys_event_record(sampler->start, stream)));
     atomic_store(&stream->worked, false);
-    uint64_t began = anys_now();
+    uint64_t position = atomic_load(&stream->position), began = anys_now();
     ANYS_TRY(call_user(work->queue, "queue", stream, work->user));
     sample->host_us = (double)(anys_now() - began) / (double)ANYS_MICROSECOND;
+    sample->forked = atomic_load(&stream->position) != position;
     sample->worked = atomic_load(&stream->worked);
     return via_api(anys_event_record(sampler->end, stream));
 }

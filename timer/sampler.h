@@ -18,6 +18,7 @@ typedef struct anys_sampler {
 typedef struct anys_sample {
     double device_us, host_us;
     bool blocked; /* the hold had to be opened for it, so its times mean nothing */
+    bool forked;  /* it recorded on the stream, so another may have followed it */
     bool worked;  /* it surely queued something */
 } anys_sample;
 

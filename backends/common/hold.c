@@ -1,6 +1,6 @@
 #include "backends/common/hold.h"
 
-#define PAGE_BYTES 4096
+#define PAGE_BYTES (64 << 10)
 
 anys_status anys_hold_word_take(anys_hold_words *words,
                                 anys_status (*allocate)(void *, uint32_t, size_t, void **),

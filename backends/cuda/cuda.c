@@ -130,6 +130,32 @@ static anys_status import_event(void *context, void *native, uint32_t flags, voi
     return ANYS_OK;
 }
 
+static anys_status record_external(void *context, void *event, void *stream) {
+    CUDA_RETURN(context, CUDA_CURRENT,
+                CU(cuEventRecordWithFlags, handle_of(event), stream, CU_EVENT_RECORD_EXTERNAL));
+}
+
+static anys_status wait_external(void *context, void *stream, void *event) {
+    CUDA_RETURN(context, CUDA_CURRENT,
+                CU(cuStreamWaitEvent, stream, handle_of(event), CU_EVENT_WAIT_EXTERNAL));
+}
+
+static anys_status create_shared(CUevent *event, CUipcEventHandle *handle) {
+    ANYS_TRY(CU(cuEventCreate, event, CU_EVENT_DISABLE_TIMING | CU_EVENT_INTERPROCESS));
+    anys_status status = CU(cuIpcGetEventHandle, handle, *event);
+    if (status < 0)
+        driver.cuEventDestroy(*event);
+    return status;
+}
+
+static anys_status share_event(void *context, void *event, void *handle) {
+    CUDA_RETURN(context, CUDA_BOTH, create_shared(event, handle));
+}
+
+static anys_status open_event(void *context, void *event, void *handle) {
+    CUDA_RETURN(context, CUDA_BOTH, CU(cuIpcOpenEventHandle, event, *(CUipcEventHandle *)handle));
+}
+
 static anys_status create_hold(void *context, void **hold) {
     return anys_hold_word_take(&((cuda_context *)context)->holds, cuda_allocate, context, hold);
 }
@@ -184,6 +210,10 @@ static const anys_backend_vtable vtable = {
     .stream_hold = hold_stream,
     .hold_open = anys_hold_word_open,
     .stream_launch_empty = cuda_launch_empty,
+    .event_record_external = record_external,
+    .stream_wait_external = wait_external,
+    .event_share = share_event,
+    .event_open = open_event,
 };
 
 const anys_backend_vtable *anys_backend_entry(uint32_t abi, const anys_backend_host *host) {

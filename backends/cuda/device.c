@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+static _Atomic(cuda_context *) opened_contexts;
+
 anys_status cuda_describe(uint32_t index, anys_device_properties *properties) {
     CUdevice device;
     CUuuid uuid;
@@ -47,8 +49,13 @@ anys_status cuda_current_device(uint32_t *index) {
     CUcontext current;
     CUdevice device = 0;
     ANYS_TRY(CU(cuCtxGetCurrent, &current));
-    if (current)
-        ANYS_TRY(CU(cuCtxGetDevice, &device));
+    CUresult result = current ? driver.cuCtxGetDevice(&device) : CUDA_SUCCESS;
+    /* After a reset the context stays current, but no longer tells its device. */
+    if (result != CUDA_ERROR_CONTEXT_IS_DESTROYED)
+        ANYS_TRY(cuda_status(result, "cuCtxGetDevice"));
+    else
+        for (const cuda_context *known = atomic_load(&opened_contexts); known; known = known->next)
+            device = known->primary == current ? known->device : device;
     *index = (uint32_t)device;
     return ANYS_OK;
 }
@@ -63,10 +70,13 @@ anys_status cuda_open_context(uint32_t index, void **context) {
     ANYS_TRY(CU(cuDeviceGet, &opened.device, (int)index));
     ANYS_TRY(retain_primary(&opened));
     ANYS_TRY(CU(cuCtxGetId, opened.primary, &opened.id));
-    *context = malloc(sizeof opened);
-    if (!*context)
+    cuda_context *kept = malloc(sizeof *kept);
+    if (!kept)
         return ANYS_HOST_NO_MEMORY();
-    memcpy(*context, &opened, sizeof opened);
+    *kept = opened;
+    while (!atomic_compare_exchange_weak(&opened_contexts, &kept->next, kept))
+        continue;
+    *context = kept;
     return ANYS_OK;
 }
 

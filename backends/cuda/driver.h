@@ -42,6 +42,9 @@
     X(cuEventCreate, "")                     \
     X(cuEventDestroy, "_v2")                 \
     X(cuEventRecord, "")                     \
+    X(cuEventRecordWithFlags, "")            \
+    X(cuIpcGetEventHandle, "")               \
+    X(cuIpcOpenEventHandle, "")              \
     X(cuEventQuery, "")                      \
     X(cuEventElapsedTime, "")                \
     X(cuMemAlloc, "_v2")                     \
@@ -88,6 +91,7 @@ typedef struct cuda_empty {
 } cuda_empty;
 
 typedef struct cuda_context {
+    struct cuda_context *next;
     CUcontext primary;
     unsigned long long id; /* changes with a reset, where the handle does not */
     CUdevice device;

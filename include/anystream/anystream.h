@@ -3,6 +3,7 @@
  * Rules for every call, which the comments in the other headers do not repeat:
  * - It works from any thread, concurrently on one object too, and leaves the thread's current
  *   device as it was.
+ * - Its objects must stay alive, by a reference of the caller's or another, until it returns.
  * - Outputs are written only on success. After a failure, anys_last_error() names the cause and
  *   the objects involved stay usable.
  * - A NULL object or output is ANYS_ERROR_INVALID_ARGUMENT; a plain getter returns 0 or NULL.
@@ -16,8 +17,10 @@
 #include <anystream/base.h>
 #include <anystream/device.h>
 #include <anystream/event.h>
+#include <anystream/ipc.h>
 #include <anystream/kernel.h>
 #include <anystream/memory.h>
+#include <anystream/notify.h>
 #include <anystream/status.h>
 #include <anystream/stream.h>
 #include <anystream/timer.h>

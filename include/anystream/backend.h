@@ -4,10 +4,12 @@
  * resets. A backend only translates. For every slot:
  * - It is called from any thread, concurrently, whatever device is current there, and leaves that
  *   as it was. It must not disturb a graph capture on another stream or thread.
- * - On failure it returns host->fail(status, cause). ANYS_ERROR_DEVICE_FAULT is for errors that
- *   last until the device is reset.
+ * - On failure it returns host->fail(status, cause). ANYS_ERROR_DEVICE_FAULT is for errors after
+ *   which the device runs nothing more.
  * - `context`, `stream`, `module` and `kernel` are the backend's own pointers. `event` points to
- *   `event_size` bytes that the core keeps for the backend, zeroed at first and never moved. */
+ *   `event_size` bytes that the core keeps for the backend, aligned like malloc's, zeroed at
+ *   first and never moved.
+ * - It may block in the driver, unless its comment says otherwise. */
 #ifndef ANYSTREAM_BACKEND_H
 #define ANYSTREAM_BACKEND_H
 
@@ -22,6 +24,7 @@
 #define ANYS_BACKEND_ABI 1
 
 #define ANYS_EMPTY_BATCH 64
+#define ANYS_BACKEND_IPC_BYTES 256
 
 /* Work for a library thread. The owner keeps it alive until `run` starts. */
 typedef struct anys_job {
@@ -96,7 +99,8 @@ typedef struct anys_backend_vtable {
      *   ANYS_ERROR_UNSUPPORTED  there may be a device, but the library is too old for us
      *   ANYS_ERROR_DRIVER       the driver is broken */
     anys_status (*open)(anys_backend_driver_info *driver);
-    /* `capabilities` comes preset from the slots: clear what this device or driver lacks. */
+    /* Called for each device in order, right after `open`. `capabilities` comes preset from the
+     * slots: clear what this device or driver lacks. */
     anys_status (*device_describe)(uint32_t device, anys_device_properties *properties);
     /* Optional, with context_make_current: the vendor's current device on this thread, else 0. */
     anys_status (*device_current)(uint32_t *device);
@@ -129,7 +133,8 @@ typedef struct anys_backend_vtable {
     /* ANYS_OK when idle, else ANYS_PENDING. */
     anys_status (*stream_query)(void *context, void *stream);
     /* Waits for the event's recording as it is now: recording it again or destroying it must not
-     * disturb the wait. The event may be of any context of this backend. */
+     * disturb the wait. The event may be of any context of this backend; after
+     * ANYS_ERROR_UNSUPPORTED the core waits with a hold instead. */
     anys_status (*stream_wait)(void *context, void *stream, void *event_context, void *event);
     /* Copies `call`, and runs it exactly once, in order, while the stream waits. It gets ANYS_OK,
      * or after a fault host->fail(ANYS_ERROR_DEVICE_FAULT, cause). */
@@ -195,6 +200,17 @@ typedef struct anys_backend_vtable {
      * kernel as an ordinary launch, or else a batch of ANYS_EMPTY_BATCH that the device runs with
      * no gaps. The first call of each kind may block. */
     anys_status (*stream_launch_empty)(void *context, void *stream, bool batch);
+
+    /* Optional, both together, and called only on a capturing stream: a record and a wait that each
+     * replay of the graph performs on the event itself. */
+    anys_status (*event_record_external)(void *context, void *event, void *stream);
+    anys_status (*stream_wait_external)(void *context, void *stream, void *event);
+
+    /* Optional, both together: creates an event without timing, and writes at most
+     * ANYS_BACKEND_IPC_BYTES to `handle`, from which another process opens it. Both count as
+     * exported. A driverless backend with holds needs neither. */
+    anys_status (*event_share)(void *context, void *event, void *handle);
+    anys_status (*event_open)(void *context, void *event, void *handle);
 } anys_backend_vtable;
 
 /* The plugin's one export. Returns its vtable, or NULL if it cannot speak `abi`. `host` lives as

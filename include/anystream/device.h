@@ -56,7 +56,9 @@ enum {
     ANYS_CAPABILITY_NATIVE_EVENTS = 1 << 4,   /* anys_event_native and anys_event_import */
     ANYS_CAPABILITY_REGISTRATION = 1 << 5,    /* anys_memory_register */
     ANYS_CAPABILITY_CAPTURE = 1 << 6,         /* streams can be captured by the vendor's graphs */
-    ANYS_CAPABILITY_HOLDS = 1 << 7            /* the host can hold a stream back while it queues */
+    ANYS_CAPABILITY_HOLDS = 1 << 7, /* waits for other backends' events and for manual ones */
+    ANYS_CAPABILITY_EXTERNAL_EVENTS = 1 << 8, /* ANYS_EVENT_EXTERNAL */
+    ANYS_CAPABILITY_IPC = 1 << 9              /* ANYS_EVENT_INTERPROCESS */
 };
 
 /* One capability's name, such as "timing", or NULL for anything but a single known bit. */

@@ -8,19 +8,38 @@
 #include <anystream/status.h>
 
 enum {
-    ANYS_EVENT_TIMING = 1,      /* for anys_event_elapsed_time; makes a record dearer */
-    ANYS_EVENT_BLOCKING = 2,    /* host waits sleep at once instead of polling first */
-    ANYS_EVENT_INTERPROCESS = 4 /* no backend offers this: ANYS_ERROR_UNSUPPORTED */
+    ANYS_EVENT_TIMING = 1,       /* for anys_event_elapsed_time; makes a record dearer */
+    ANYS_EVENT_BLOCKING = 2,     /* host waits sleep at once instead of polling first */
+    ANYS_EVENT_INTERPROCESS = 4, /* for <anystream/ipc.h>; excludes TIMING and EXTERNAL */
+    /* In a graph capture, its records and waits are not edges of the graph but steps of each
+     * replay, so it can be queried and timed after one. It is pinned, and must outlive the graph.
+     */
+    ANYS_EVENT_EXTERNAL = 8,
+    ANYS_EVENT_MANUAL = 16 /* only reported: the event is from anys_event_create_manual */
 };
 
-/* A new event, which the caller releases. Calls no driver. Unknown flags are
- * ANYS_ERROR_INVALID_ARGUMENT, and those that the device lacks ANYS_ERROR_UNSUPPORTED. */
+/* A new event, which the caller releases. Only an interprocess or external one calls the driver.
+ * Unknown flags are ANYS_ERROR_INVALID_ARGUMENT, and those that the device lacks
+ * ANYS_ERROR_UNSUPPORTED. */
 ANYS_API anys_status anys_event_create(anys_device *device, uint32_t flags, anys_event **event);
+
+/* A pending event that the host ends with anys_event_signal, once, and that cannot be recorded.
+ * Streams of any device can wait for it. The caller releases it.
+ *
+ * A held GPU stream can block its own signaller inside the driver, so after `timeout_ns` the event
+ * fails with ANYS_ERROR_TIMEOUT. Released unsignalled, it fails with ANYS_ERROR_ABANDONED. */
+ANYS_API anys_status anys_event_create_manual(anys_device *device, uint64_t timeout_ns,
+                                              anys_event **event);
+
+/* Ends a manual event with `outcome`: ANYS_OK, or a failure for its waiters. Never blocks.
+ *   ANYS_ERROR_TIMEOUT           its deadline came first
+ *   ANYS_ERROR_INVALID_ARGUMENT  it was signalled before, or is not manual */
+ANYS_API anys_status anys_event_signal(anys_event *event, anys_status outcome);
 
 /* Adds a reference and returns `event`. */
 ANYS_API anys_event *anys_event_retain(anys_event *event);
 
-/* Drops a reference. Accepts NULL, never blocks, and disturbs no wait. */
+/* Drops a reference. Accepts NULL, never blocks, and disturbs no stream wait or notification. */
 ANYS_API void anys_event_release(anys_event *event);
 
 /* 0 until the first record; from then on unique in the process, stable and never reused. */
@@ -53,12 +72,14 @@ ANYS_API anys_status anys_event_elapsed_time(anys_event *start, anys_event *end,
 
 /* The vendor's handle, valid until the event's last release. Other code can now record it, so the
  * event is pinned for good: every query asks the driver, and a host wait may see a later
- * recording. Needs ANYS_CAPABILITY_NATIVE_EVENTS. Level Zero's events carry no time, so there this
+ * recording. A failure, or a capture, of our own last record shows until our next one.
+ * Needs ANYS_CAPABILITY_NATIVE_EVENTS. Level Zero's events carry no time, so there this
  * and anys_event_import refuse ANYS_EVENT_TIMING. */
 ANYS_API anys_status anys_event_native(anys_event *event, void **native);
 
 /* Borrows a vendor's event of `device` as a pinned event, which the caller releases. The handle
- * must stay valid until then. Pass ANYS_EVENT_TIMING if it was made with timing. Needs
+ * must stay valid until then, and until its notifications and other backends' waits have ended.
+ * Pass ANYS_EVENT_TIMING if it was made with timing. Needs
  * ANYS_CAPABILITY_NATIVE_EVENTS. */
 ANYS_API anys_status anys_event_import(anys_device *device, void *native, uint32_t flags,
                                        anys_event **event);

@@ -16,7 +16,8 @@ ANYS_API anys_status anys_memory_allocate(anys_device *device, uint32_t kind, si
 
 /* Blocks until the work already queued on the device is done, then frees. In a host function it
  * returns at once, and a library thread does both. Accepts NULL. ANYS_ERROR_INVALID_ARGUMENT for
- * anything but a live result of anys_memory_allocate on this device. */
+ * anything but a live result of anys_memory_allocate on this device. A device reset frees
+ * everything, so do not free older memory after one. */
 ANYS_API anys_status anys_memory_free(anys_device *device, void *pointer);
 
 /* Pins the caller's own host memory. A range that overlaps a registered or allocated one is

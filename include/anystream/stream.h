@@ -64,6 +64,11 @@ ANYS_API anys_status anys_stream_enter(anys_stream *stream);
  * that scope is `stream`'s. */
 ANYS_API anys_status anys_stream_leave(anys_stream *stream);
 
+/* Writes 1 if the stream is being captured into a vendor's graph, by anyone, and else 0. The
+ * default stream gives ANYS_ERROR_CAPTURING while work on it would ruin another stream's capture.
+ */
+ANYS_API anys_status anys_stream_is_capturing(anys_stream *stream, uint32_t *capturing);
+
 /* ANYS_PENDING while work is queued, through the native handle too; then ANYS_OK or the stream's
  * failure. ANYS_ERROR_CAPTURING during a capture. */
 ANYS_API anys_status anys_stream_query(anys_stream *stream);
@@ -80,9 +85,10 @@ ANYS_API anys_status anys_stream_synchronize(anys_stream *stream);
 ANYS_API anys_status anys_stream_synchronize_for(anys_stream *stream, uint64_t timeout_ns);
 
 /* Later work on `stream` waits for the event's current recording, and fails if that fails. Does
- * not block. The event may be of any device of the same backend.
- *   ANYS_ERROR_UNSUPPORTED  the event is pending on another backend
- *   ANYS_ERROR_CAPTURING    the stream is being captured, and the event is pending outside that */
+ * not block. The event may be of any device or backend.
+ *   ANYS_ERROR_UNSUPPORTED  it is pending on another backend, or manual, and the device has no
+ * holds ANYS_ERROR_CAPTURING    the stream is being captured, and the event is pending outside that
+ */
 ANYS_API anys_status anys_stream_wait_event(anys_stream *stream, anys_event *event);
 
 /* The same, for all work queued on `other` so far. */

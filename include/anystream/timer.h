@@ -14,7 +14,8 @@
 /* The functions run on the caller's thread, many times. Any result but ANYS_OK ends the run. */
 typedef struct anys_work {
     size_t size;
-    /* Queues the work on `stream`. Work on other streams counts only if `stream` waits for it. */
+    /* Queues the work on `stream`. Another stream's work counts only if that stream first waits for
+     * `stream`, and `stream` then waits for it. */
     anys_status (*queue)(anys_stream *stream, void *user);
     /* Optional: runs before each `queue`, outside the timed span. */
     anys_status (*set_up)(anys_stream *stream, void *user);

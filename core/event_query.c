@@ -1,0 +1,60 @@
+/* Querying an event, and waiting for it on the host. */
+#include "core/event.h"
+#include "core/tally.h"
+
+/* Not inlined, so that the fast paths need no stack frame. */
+__attribute__((noinline)) static anys_status query(anys_event *event) {
+    anys_thread *self = anys_thread_self();
+    ANYS_TRY(anys_event_admit(event));
+    ANYS_TRY(anys_thread_adopt(self));
+    uintptr_t word = anys_event_protect(event, self, 0);
+    anys_status status =
+        word & ANYS_TAG_COMPLETE ? ANYS_OK : anys_recording_poll(anys_word_recording(word), self);
+    if (status == ANYS_OK)
+        anys_event_set_complete(event, word);
+    return status;
+}
+
+anys_status anys_event_query(anys_event *event) {
+    return anys_event_known_complete(event) ? ANYS_OK : ANYS_REPORT_EVENT(event, query(event));
+}
+
+__attribute__((noinline)) anys_status anys_event_await(anys_event *event, uint64_t timeout_ns) {
+    anys_thread *self = anys_thread_self();
+    ANYS_TRY(anys_event_admit(event));
+    ANYS_TRY(anys_thread_adopt(self));
+    uintptr_t word = anys_event_protect(event, self, 0);
+    if (word & ANYS_TAG_COMPLETE)
+        return ANYS_OK;
+    anys_wait wait = {timeout_ns, .sleep_at_once = event->flags & ANYS_EVENT_BLOCKING};
+    anys_status status = anys_recording_wait(anys_word_recording(word), self, wait);
+    if (status == ANYS_OK)
+        anys_event_set_complete(event, word);
+    return status;
+}
+
+anys_status anys_event_synchronize(anys_event *event) {
+    if (anys_event_known_complete(event))
+        return ANYS_OK;
+    return ANYS_REPORT_EVENT(event, anys_event_await(event, ANYS_FOREVER));
+}
+
+anys_status anys_event_synchronize_for(anys_event *event, uint64_t timeout_ns) {
+    if (anys_event_known_complete(event))
+        return ANYS_OK;
+    return ANYS_REPORT_EVENT(event, anys_event_await(event, timeout_ns));
+}
+
+anys_status anys_event_keep_recording(anys_event *event, anys_recording **recording) {
+    static anys_recording never_recorded = {.refs = 1, .reached = ANYS_OK};
+    anys_thread *self = anys_thread_self();
+    ANYS_TRY(anys_event_admit(event));
+    ANYS_TRY(anys_thread_adopt(self));
+    anys_recording *current = anys_word_recording(anys_event_protect(event, self, 0));
+    if (current && anys_is_tally(current))
+        return anys_tally_freeze(current, recording);
+    if (current && atomic_load(&current->reached) == ANYS_ERROR_CAPTURING)
+        return anys_recording_unreachable(current, ANYS_ERROR_CAPTURING);
+    *recording = anys_recording_retain(current ? current : &never_recorded);
+    return ANYS_OK;
+}

@@ -1,0 +1,114 @@
+#include "core/manual.h"
+
+#include "core/watcher.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* Outlives the event if the deadline falls just as that is released. */
+typedef struct anys_deadline {
+    anys_watch watch;
+    anys_refs refs;
+    anys_verdict *verdict;
+    uint64_t timeout_ns;
+} deadline;
+
+static void drop(deadline *limit) {
+    if (anys_refs_drop(&limit->refs)) {
+        anys_verdict_release(limit->verdict);
+        free(limit);
+    }
+}
+
+static void expire(anys_watch *watch, anys_status outcome) {
+    deadline *limit = ANYS_OWNER(watch, deadline, watch);
+    anys_verdict_decide(limit->verdict,
+                        ANYS_FAIL(outcome, "the host did not signal the event within %g ms",
+                                  (double)limit->timeout_ns / (double)ANYS_MILLISECOND));
+    anys_watcher_poke();
+    drop(limit);
+}
+
+/* False if it had been decided. */
+static bool decide(deadline *limit, anys_status outcome) {
+    bool first = anys_verdict_decide(limit->verdict, outcome);
+    if (first && anys_watcher_cancel(&limit->watch))
+        atomic_fetch_sub(&limit->refs, 1);
+    if (first)
+        anys_watcher_poke();
+    return first;
+}
+
+void anys_manual_abandon(anys_event *event) {
+    deadline *limit = anys_event_extra(event)->deadline;
+    decide(limit,
+           ANYS_FAIL(ANYS_ERROR_ABANDONED, "the event was released without being signalled"));
+    drop(limit);
+}
+
+static anys_status arm(anys_event *event, anys_context *context, uint64_t timeout_ns) {
+    anys_recording *recording = anys_recording_allocate(&context->pools[0], ANYS_RECORDING_MANUAL);
+    deadline *limit = recording ? malloc(sizeof *limit) : NULL;
+    anys_verdict *verdict = limit ? anys_verdict_undecided() : NULL;
+    if (!verdict) {
+        free(limit);
+        free(recording);
+        return ANYS_FAIL_NO_MEMORY();
+    }
+    bool timed = timeout_ns != ANYS_FOREVER;
+    *limit = (deadline){
+        .watch.end = expire, .refs = 1 + timed, .verdict = verdict, .timeout_ns = timeout_ns};
+    recording->verdict = anys_verdict_retain(verdict);
+    atomic_store(&recording->reached, ANYS_OK);
+    anys_event_extra(event)->deadline = limit;
+    event->flags |= ANYS_EVENT_MANUAL;
+    atomic_store(&event->word, (uintptr_t)recording | ANYS_TAG_RECORDED | ANYS_TAG_PINNED);
+
+    anys_status status = timed ? anys_watcher_add(&limit->watch, timeout_ns) : ANYS_OK;
+    if (status < 0)
+        atomic_fetch_sub(&limit->refs, 1);
+    return status;
+}
+
+static anys_status create(anys_device *device, uint64_t timeout_ns, anys_event **event) {
+    ANYS_REQUIRE(event);
+    anys_context *context;
+    anys_event *created;
+    ANYS_TRY(anys_context_get(device, &context));
+    ANYS_TRY(anys_event_allocate(device, 0, &created));
+    return anys_event_finish(created, arm(created, context, timeout_ns), event);
+}
+
+anys_status anys_event_create_manual(anys_device *device, uint64_t timeout_ns, anys_event **event) {
+    return ANYS_REPORT(device, create(device, timeout_ns, event));
+}
+
+static anys_status signal_event(anys_event *event, anys_status outcome) {
+    ANYS_TRY(anys_event_admit(event));
+    if (!(event->flags & ANYS_EVENT_MANUAL))
+        return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT,
+                         "the event is not from anys_event_create_manual");
+    if (outcome > 0)
+        return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT,
+                         "the outcome is %" PRId32 ", neither ANYS_OK nor a failure", outcome);
+    if (outcome < 0)
+        anys_note_cause("the host failed the event with %" PRId32 " (%s)", outcome,
+                        anys_status_name(outcome));
+    /* A waiter may release the event as soon as it is decided. */
+    deadline *limit = anys_event_extra(event)->deadline;
+    anys_refs_add(&limit->refs);
+    anys_status status = ANYS_OK;
+    if (!decide(limit, outcome)) {
+        while ((status = anys_verdict_status(limit->verdict)) == ANYS_PENDING)
+            sched_yield();
+        if (status != ANYS_ERROR_TIMEOUT)
+            status = ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT, "the event has been signalled already");
+    }
+    drop(limit);
+    return status;
+}
+
+anys_status anys_event_signal(anys_event *event, anys_status outcome) {
+    const anys_device *device = anys_event_owner(event);
+    return ANYS_REPORT(device, signal_event(event, outcome));
+}
