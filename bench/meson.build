@@ -25,10 +25,12 @@ if 'cuda' in plugins
                   '-ltorch_cuda', '-ltorch_cpu', '-lc10', '-lc10_cuda'],
     )
   endif
-  executable('cuda', 'cuda.cpp',
-    cpp_args: bench_args,
-    dependencies: [anystream_dep, libc_parts, cuda_headers, libcuda, c10],
-    build_by_default: libcuda.found(),
-    kwargs: bench_settings,
-  )
+  foreach name, peer : {'cuda': c10, 'notify': []}
+    executable(name, name + '.cpp',
+      cpp_args: bench_args,
+      dependencies: [anystream_dep, libc_parts, cuda_headers, libcuda, peer],
+      build_by_default: libcuda.found(),
+      kwargs: bench_settings,
+    )
+  endforeach
 endif
