@@ -103,7 +103,8 @@ static anys_status queue_wait(void *context, hipStream_t stream, hip_event *even
     status = query_event(context, event);
     if (status != ANYS_PENDING)
         return status;
-    return ANYS_HOST_FAIL(ANYS_ERROR_CAPTURING,
+    /* The core then waits with a hold. */
+    return ANYS_HOST_FAIL(ANYS_ERROR_UNSUPPORTED,
                           "HIP cannot wait for a pending event while the stream that recorded it "
                           "is being captured (hipErrorStreamCaptureIsolation, 905)");
 }

@@ -96,17 +96,15 @@ Test(capture, a_finished_event_from_before_it_can_be_waited_for) {
     expect_graph_gives(SEED);
 }
 
-Test(capture, a_wait_for_a_pending_event_from_before_it_is_never_dropped) {
+Test(capture, a_pending_event_from_before_it_can_be_waited_for) {
     anys_stream *other = new_stream();
     close_gate(stream, &gate);
     anys_event *earlier = recorded_on(stream);
     begin_capture();
-    anys_status status = anys_stream_wait_event(other, earlier);
-    if (status == ANYS_OK)
-        GIVES(anys_stream_query(other), ANYS_PENDING);
-    else
-        FAILS(status, ANYS_ERROR_CAPTURING, "the stream that recorded it");
+    MUST(anys_stream_wait_event(other, earlier));
+    GIVES(anys_stream_synchronize_for(other, 10 * ANYS_MILLISECOND), ANYS_ERROR_TIMEOUT);
     sem_post(&gate);
+    MUST(anys_stream_synchronize(other));
     expect_graph_gives(SEED);
 }
 
