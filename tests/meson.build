@@ -21,7 +21,7 @@ model_exe = executable('model', 'model.c', dependencies: suite_dep)
 test('conformance', conformance_exe, env: test_env, depends: test_depends, timeout: 600)
 test('model', model_exe, env: test_env, depends: test_depends, timeout: 600)
 
-foreach folder : ['core', 'cli', 'cuda', 'hip', 'ze', 'timer']
+foreach folder : ['core', 'timer', 'cli', 'cuda', 'hip', 'ze']
   if import('fs').exists(folder / 'meson.build')
     subdir(folder)
   endif

@@ -27,16 +27,6 @@ backend_json() {
     info_json ".backends[] | select(.name == \"$1\") | $2"
 }
 
-# assert_usage_error MESSAGE [ARGUMENT...]
-assert_usage_error() {
-    local status=0
-    "$anystream" "${@:2}" >out 2>err || status=$?
-    assert_equal $status 2
-    assert_equal "$(<out)" ''
-    assert_contains "$(<err)" "$1"
-    assert_contains "$(<err)" 'usage: anystream'
-}
-
 case_version() {
     assert_equal "$("$anystream" --version)" "anystream $version"
 }

@@ -59,6 +59,20 @@ case_the_command_finds_the_moved_library_and_plugins() {
     done
 }
 
+case_the_moved_command_finds_its_test_kernels() {
+    assert_exits 0 "$bin/anystream" check cpu --only module/
+    assert_contains "$(tail -1 out)" ' 0 failed, 0 skipped'
+    [[ -f $plugin_folder/kernels/cuda.module ]]
+}
+
+case_the_example_backend_builds_outside_and_passes_the_check() {
+    cp -r "$sources/examples/backend" .
+    meson setup --werror build backend
+    meson compile -C build
+    ANYS_PLUGIN_PATH=$PWD/build assert_exits 0 "$bin/anystream" check threads
+    assert_contains "$(<out)" "$PWD/build/anystream-threads.so"
+}
+
 case_versions_agree() {
     assert_equal "$("$bin/anystream" --version)" "anystream $(pkg-config --modversion anystream)"
 }

@@ -5,6 +5,23 @@ test('command', find_program('command.sh'),
   kwargs: as_script,
 )
 
+test('parsers', executable('parsers', 'parsers.c', cli_parsers, dependencies: test_deps),
+  env: test_env)
+
+as_probe = {'name_prefix': '', 'include_directories': tree_include, 'dependencies': libc_parts}
+test('check', find_program('check.sh'),
+  args: [anystream_command, shared_module('anystream-faulty', 'faulty.c', kwargs: as_probe)],
+  depends: test_depends,
+  env: neutral_env,
+  kwargs: as_script,
+)
+test('time', find_program('time.sh'),
+  args: [anystream_command, shared_module('probes', 'probes.c', kwargs: as_probe), fake_plugins[0]],
+  depends: fake_plugins,
+  env: neutral_env,
+  kwargs: as_script,
+)
+
 if get_option('examples')
   test('demo', find_program('demo.sh'), args: demo, depends: demo_kernels, env: neutral_env,
     kwargs: as_script)

@@ -22,6 +22,21 @@ assert_contains() {
     [[ $1 == *"$2"* ]] || fail "\"$2\" is not in: $1"
 }
 
+# assert_exits STATUS COMMAND...: leaves the command's output in the files out and err.
+assert_exits() {
+    local status=0
+    "${@:2}" >out 2>err || status=$?
+    ((status == $1)) || fail "${*:2} exited with $status, not $1: $(cat out err)"
+}
+
+# assert_usage_error MESSAGE [ARGUMENT...]: of the command that the script has put in $anystream.
+assert_usage_error() {
+    assert_exits 2 "${anystream:?}" "${@:2}"
+    assert_equal "$(<out)" ''
+    assert_contains "$(<err)" "$1"
+    assert_contains "$(<err)" 'usage: anystream'
+}
+
 run_cases() {
     local name output status failed=0 cases
     mapfile -t cases < <(compgen -A function case_)
