@@ -21,3 +21,11 @@ demo = executable('pipeline', 'pipeline/pipeline.c', 'pipeline/timeline.c',
   c_args: '-DKERNEL_FOLDER="@0@"'.format(meson.current_build_dir()),
   dependencies: anystream_dep,
 )
+
+task_graph = executable('task_graph', 'task_graph/main.c', 'task_graph/runner.c',
+  dependencies: anystream_dep)
+
+# Only the tests insist on libuv, so that the demo builds without it.
+libuv = dependency('libuv', required: get_option('tests'), disabler: true, include_type: 'system')
+event_loop = executable('event_loop', 'event_loop/event_loop.c',
+  dependencies: [anystream_dep, libuv])

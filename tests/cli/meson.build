@@ -25,6 +25,16 @@ test('time', find_program('time.sh'),
 if get_option('examples')
   test('demo', find_program('demo.sh'), args: demo, depends: demo_kernels, env: neutral_env,
     kwargs: as_script)
+  test('examples', find_program('examples.sh'), args: [task_graph, event_loop, 'cpu:1'],
+    env: neutral_env, kwargs: as_script)
+  if 'cuda' in plugins
+    test('examples-cuda-stand-in', find_program('examples.sh'),
+      args: [task_graph, event_loop, 'cuda:1'],
+      env: neutral_env + {'LD_LIBRARY_PATH': meson.project_build_root() / 'tests/cuda/stand_in'},
+      depends: test_depends,
+      kwargs: as_script,
+    )
+  endif
 endif
 
 # A sanitized library is not the one that users install: it needs its sanitizer's runtime.
