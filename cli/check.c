@@ -19,6 +19,7 @@ typedef struct checkup {
 } checkup;
 
 static bool is_chosen(const checkup *check, const conformance_case *which) {
+    // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): an option that needs a value has one
     return (check->slow_too || !which->slow) && strstr(which->name, check->only);
 }
 

@@ -187,7 +187,7 @@ static int measure(request *asked, anys_stream *stream) {
         fputs("anystream: interrupted\n", stderr);
         return EXIT_INTERRUPTED;
     }
-    if (!succeeded(status))
+    if (asked->load.refused || !succeeded(status))
         return EXIT_FAILURE;
     if (asked->as_json)
         write_timing(&asked->load, device, result);

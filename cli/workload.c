@@ -1,6 +1,7 @@
 #include "workload.h"
 
 #include "command.h"
+#include "progress.h"
 
 #include <inttypes.h>
 
@@ -60,11 +61,22 @@ bool workload_prepare(workload *load, anys_stream *stream) {
             make_buffer(stream, from, load->bytes, PATTERN, &load->from));
 }
 
-anys_status workload_queue(anys_stream *stream, void *user) {
-    const workload *load = user;
+static anys_status queue_once(anys_stream *stream, const workload *load) {
     if (load->kind == WORKLOAD_COPY)
         return anys_stream_copy(stream, load->to, load->from, load->bytes);
     if (load->kind == WORKLOAD_FILL)
         return anys_stream_fill(stream, load->to, &(uint8_t){PATTERN}, 1, load->bytes);
     return anys_stream_launch(stream, load->kernel, &load->launch);
+}
+
+/* The timer's own message would speak of a queue function, which the user never wrote. */
+anys_status workload_queue(anys_stream *stream, void *user) {
+    workload *load = user;
+    anys_status status = queue_once(stream, load);
+    load->refused = status < 0;
+    if (load->refused) {
+        progress_clear();
+        succeeded(status);
+    }
+    return status;
 }

@@ -37,6 +37,7 @@ typedef struct workload {
     anys_kernel *kernel;
     const void *addresses[ANYS_MAX_ARGUMENTS];
     size_t sizes[ANYS_MAX_ARGUMENTS];
+    bool refused; /* workload_queue has failed, and said why */
 } workload;
 
 /* Loads the kernel, and allocates and writes the memory. Explains a failure on standard error.

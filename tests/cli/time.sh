@@ -100,6 +100,8 @@ case_failures_name_their_cause() {
     assert_fails 'does not fit' copy 1000T
     assert_fails missing.so kernel missing.so show
     assert_fails no_such_kernel kernel "$probes" no_such_kernel
+    assert_fails 'shared memory are past the limit' kernel "$probes" show --shared 3G
+    assert_equal "$(grep -c . err) $(grep -c 'queue function' err)" '1 0'
     assert_fails 'the kernel crashed' kernel "$probes" crash u64:16
 }
 
