@@ -50,6 +50,7 @@ ze_result_t zeCommandListHostSynchronize(ze_command_list_handle_t, uint64_t);
 ze_result_t zeCommandListIsImmediate(ze_command_list_handle_t, ze_bool_t *);
 ze_result_t zeCommandListGetContextHandle(ze_command_list_handle_t, ze_context_handle_t *);
 ze_result_t zeCommandListGetDeviceHandle(ze_command_list_handle_t, ze_device_handle_t *);
+ze_result_t zeEventGetSignalScope(ze_event_handle_t, ze_event_scope_flags_t *);
 ze_context_handle_t zeDriverGetDefaultContext(ze_driver_handle_t);
 ze_result_t zeDeviceSynchronize(ze_device_handle_t);
 ze_result_t zeEventCounterBasedCreate(ze_context_handle_t, ze_device_handle_t,

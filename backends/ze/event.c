@@ -8,10 +8,9 @@ static ze_event_handle_t shared_handle(const xpu_event *event) {
     return atomic_load_explicit(&event->shared, memory_order_acquire);
 }
 
-/* A counter-based event's waits keep the record that they saw, but the host's errands do not. */
+/* A counter-based event's waits keep the record that they saw. */
 static bool can_signal_again(const xpu_signal *signal) {
-    return signal && signal->counter_based && !signal->cell &&
-           atomic_load_explicit(&signal->refs, memory_order_acquire) == 1;
+    return signal && signal->counter_based && !signal->cell;
 }
 
 static anys_status append_stamp(xpu_stream *stream, xpu_signal **stamp) {
@@ -33,9 +32,8 @@ static anys_status append_record(xpu_stream *stream, xpu_event *event, uint32_t 
     if (can_signal_again(event->signal))
         return ZE(zeCommandListAppendSignalEvent, stream->list, event->signal->event);
     xpu_signal *fresh;
-    ANYS_TRY(flags & ANYS_EVENT_TIMING
-                 ? append_stamp(stream, &fresh)
-                 : xpu_append_mark(stream->list, stream->context, NULL, &fresh));
+    ANYS_TRY(flags & ANYS_EVENT_TIMING ? append_stamp(stream, &fresh)
+                                       : xpu_append_mark(stream, NULL, &fresh));
     xpu_signal_release(event->signal);
     event->signal = fresh;
     return ANYS_OK;
@@ -49,65 +47,33 @@ anys_status xpu_query_event(void *context, void *event) {
     xpu_event *ours = event;
     ze_event_handle_t shared = shared_handle(ours);
     if (!shared)
-        return xpu_relay_check(xpu_signal_query(ours->signal));
+        return xpu_exit_check(xpu_signal_query(ours->signal));
     anys_status status = ANYS_PENDING; /* if another thread is recording it */
     if (xpu_guard_try_read(&ours->guard)) {
         status = ZE(zeEventQueryStatus, shared);
         xpu_guard_end_read(&ours->guard);
     }
-    return xpu_relay_check(xpu_device_check(((xpu_context *)context)->device, status));
+    return xpu_exit_check(xpu_device_check(((xpu_context *)context)->device, status));
 }
 
-static void destroy_helper(const anys_host_call *call, anys_status status) {
-    if (xpu_background_begin()) {
-        loader.zeCommandListDestroy(call->words[0].pointer);
-        xpu_background_end();
-    }
-}
-
-/* Others may record it again, so a list of its own context captures the record that is current. */
-static anys_status relay_shared(xpu_stream *stream, xpu_context *source, ze_event_handle_t shared) {
-    ze_command_list_handle_t helper;
-    xpu_signal *mark;
-    ANYS_TRY(xpu_list_create(source, 0, &helper));
-    anys_status status = xpu_append_mark(helper, source, shared, &mark);
-    if (status < 0) {
-        loader.zeCommandListDestroy(helper);
-        return status;
-    }
-    /* If this fails the helper is left, since destroying it would block. */
-    status =
-        xpu_append_errand(stream, mark, &(anys_host_call){destroy_helper, {{.pointer = helper}}});
-    xpu_signal_release(mark);
-    return status;
-}
-
-static anys_status append_shared_wait(xpu_stream *stream, xpu_context *source, xpu_event *event) {
+static anys_status append_event_wait(xpu_stream *stream, xpu_event *event) {
     ze_event_handle_t shared = shared_handle(event);
+    if (!shared)
+        return xpu_append_wait(stream, event->signal);
     xpu_guard_read(&event->guard);
     /* Intel's driver refuses a wait for one that was never recorded, which it calls reached. */
     anys_status status = ZE(zeEventQueryStatus, shared);
     if (status == ANYS_PENDING)
-        status = source == stream->context
-                     ? ZE(zeCommandListAppendWaitOnEvents, stream->list, 1, &shared)
-                     : relay_shared(stream, source, shared);
+        status = ZE(zeCommandListAppendWaitOnEvents, stream->list, 1, &shared);
     xpu_guard_end_read(&event->guard);
     return status;
 }
 
-/* A list can wait only for an event of its own context and, without peer access, its own device. */
-static anys_status append_event_wait(xpu_stream *stream, xpu_context *source, xpu_event *event) {
-    if (shared_handle(event))
-        return append_shared_wait(stream, source, event);
-    if (source == stream->context)
-        return xpu_append_wait(stream, event->signal);
-    return xpu_signal_query(event->signal) == ANYS_OK
-               ? ANYS_OK
-               : xpu_append_errand(stream, event->signal, NULL);
-}
-
 anys_status xpu_wait_event(void *context, void *stream, void *event_context, void *event) {
-    XPU_RETURN_APPEND(stream, append_event_wait(stream, event_context, event));
+    if (event_context != context)
+        return ANYS_HOST_FAIL(ANYS_ERROR_UNSUPPORTED,
+                              "a command list waits only for events of its context and device");
+    XPU_RETURN_APPEND(stream, append_event_wait(stream, event));
 }
 
 anys_status xpu_elapsed(void *context, void *start, void *end, double *milliseconds) {
@@ -174,6 +140,13 @@ anys_status xpu_import_event(void *context, void *native, uint32_t flags, void *
         return ANYS_HOST_FAIL(ANYS_ERROR_UNSUPPORTED,
                               "the event %p is from a pool, so its owner's reset would disturb our "
                               "waits; make it with zeEventCounterBasedCreate",
+                              native);
+    ze_event_scope_flags_t scope = 0;
+    ANYS_TRY(ZE(zeEventGetSignalScope, native, &scope));
+    if (!(scope & ZE_EVENT_SCOPE_FLAG_HOST))
+        return ANYS_HOST_FAIL(ANYS_ERROR_UNSUPPORTED,
+                              "the event %p can be reached before the host sees the work's "
+                              "results; give it the signal scope ZE_EVENT_SCOPE_FLAG_HOST",
                               native);
     atomic_store(&((xpu_event *)event)->shared, native);
     return ANYS_OK;

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 static xpu_guard driver_in_use;
+static atomic_bool skipped;
 static pid_t owner;
 static void (*last_words)(void);
 
@@ -24,7 +25,20 @@ void xpu_watch_exit(void (*farewell)(void)) {
 }
 
 bool xpu_exiting(void) {
-    return atomic_load_explicit(&driver_in_use.writing, memory_order_relaxed);
+    return atomic_load(&driver_in_use.writing);
+}
+
+anys_status xpu_too_late(void) {
+    return ANYS_HOST_FAIL(ANYS_ERROR_DRIVER,
+                          "the process is exiting, and streams no longer wait for the host");
+}
+
+void xpu_exit_note_skip(void) {
+    atomic_store(&skipped, true);
+}
+
+anys_status xpu_exit_check(anys_status queried) {
+    return atomic_load(&skipped) ? xpu_too_late() : queried;
 }
 
 bool xpu_background_begin(void) {

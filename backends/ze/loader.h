@@ -40,6 +40,7 @@
     X(zeEventPoolDestroy)                      \
     X(zeEventCreate)                           \
     X(zeEventDestroy)                          \
+    X(zeEventGetSignalScope)                   \
     X(zeEventQueryStatus)                      \
     X(zeEventHostSignal)                       \
     X(zeEventHostReset)                        \

@@ -16,13 +16,14 @@ anys_status xpu_allocate(void *context, uint32_t kind, size_t bytes, void **poin
               pointer);
 }
 
-/* Not zeMemFree, which does not wait for lists that still use the memory. */
+/* Intel's newer drivers ignore the blocking policy for the small blocks that they pool, and its
+ * older ones cannot wait for a whole device, so this takes both. */
 anys_status xpu_free(void *context, uint32_t kind, void *pointer) {
     const xpu_context *ours = context;
     ze_memory_free_ext_desc_t blocking = {ZE_STRUCTURE_TYPE_MEMORY_FREE_EXT_DESC,
                                           .freePolicy =
                                               ZE_DRIVER_MEMORY_FREE_POLICY_EXT_FLAG_BLOCKING_FREE};
-    xpu_device_await_departed(ours->device);
+    ANYS_TRY(xpu_synchronize(context));
     return ZE(zeMemFreeExt, ours->handle, &blocking, pointer);
 }
 
@@ -84,10 +85,19 @@ anys_status xpu_copy(void *context, void *stream, void *to, const void *from, si
                       ZE(zeCommandListAppendMemoryCopy, list, to, from, bytes, NULL, 0, NULL));
 }
 
+/* Intel's driver keeps a buffer for each longer pattern until a synchronize of the list itself
+ * finds it idle, and our waits look only at events. */
+static anys_status append_fill(ze_command_list_handle_t list, void *to, const void *pattern,
+                               size_t pattern_bytes, size_t bytes) {
+    if (pattern_bytes > 1)
+        loader.zeCommandListHostSynchronize(list, 0);
+    return ZE(zeCommandListAppendMemoryFill, list, to, pattern, pattern_bytes, bytes, NULL, 0,
+              NULL);
+}
+
 anys_status xpu_fill(void *context, void *stream, void *to, const void *pattern,
                      size_t pattern_bytes, size_t bytes) {
     ANYS_TRY(xpu_check_reach(context, to, false));
     ze_command_list_handle_t list = ((xpu_stream *)stream)->list;
-    XPU_RETURN_APPEND(stream, ZE(zeCommandListAppendMemoryFill, list, to, pattern, pattern_bytes,
-                                 bytes, NULL, 0, NULL));
+    XPU_RETURN_APPEND(stream, append_fill(list, to, pattern, pattern_bytes, bytes));
 }

@@ -26,8 +26,6 @@ static struct {
     uint64_t quiet_since;
 } watcher = {.job.run = watch};
 
-static atomic_uint busy_relays;
-
 /* ANYS_PENDING for ever once the process is exiting. */
 static anys_status query_first(const xpu_relay *relay) {
     if (!xpu_background_begin())
@@ -102,16 +100,12 @@ static void discard(xpu_errand *errand) {
 /* False if it was the last, and the relay is no longer ours to touch. */
 static bool finish_first(xpu_relay *relay) {
     xpu_errand *errand = relay->first;
-    if (errand->gate && xpu_background_begin()) {
+    if (errand->gate)
         xpu_gate_open(errand->gate);
-        xpu_background_end();
-    }
     anys_lock_acquire(&relay->lock);
     bool more = (relay->first = errand->next), released = relay->released;
     anys_lock_release(&relay->lock);
     discard(errand);
-    if (!more)
-        atomic_fetch_sub(&busy_relays, 1);
     if (!more && released)
         free(relay);
     return more;
@@ -126,8 +120,7 @@ static void run(anys_job *job) {
             return;
         }
         const anys_host_call *call = &relay->first->call;
-        if (call->run)
-            call->run(call, status < 0 ? ANYS_ERROR_DEVICE_FAULT : ANYS_OK);
+        call->run(call, status < 0 ? ANYS_ERROR_DEVICE_FAULT : ANYS_OK);
     } while (finish_first(relay));
 }
 
@@ -147,14 +140,7 @@ void xpu_relay_release(xpu_relay *relay) {
         free(relay);
 }
 
-static anys_status too_late(void) {
-    return ANYS_HOST_FAIL(ANYS_ERROR_DRIVER,
-                          "the process is exiting, and host functions no longer run");
-}
-
 anys_status xpu_relay_add(xpu_relay *relay, const xpu_errand *errand) {
-    if (xpu_exiting())
-        return too_late();
     xpu_errand *copy = malloc(sizeof *copy);
     if (!copy)
         return ANYS_HOST_NO_MEMORY();
@@ -167,16 +153,10 @@ anys_status xpu_relay_add(xpu_relay *relay, const xpu_errand *errand) {
     anys_lock_release(&relay->lock);
     if (!was_idle)
         return ANYS_OK;
-    atomic_fetch_add(&busy_relays, 1);
     anys_status status = anys_host->start(&relay->job);
     if (status < 0) {
-        atomic_fetch_sub(&busy_relays, 1);
         relay->first = NULL;
         discard(copy);
     }
     return status;
-}
-
-anys_status xpu_relay_check(anys_status queried) {
-    return xpu_exiting() && atomic_load(&busy_relays) ? too_late() : queried;
 }

@@ -1,6 +1,5 @@
-/* What the host does on a stream's behalf, in the stream's order: host functions, and waits for
- * events that its list cannot see. Level Zero's own host functions are not used, since they must
- * not block and are never told that the device is lost. */
+/* Runs a stream's host functions in its order. Level Zero's own host functions are not used, since
+ * they must not block and are never told that the device is lost. */
 #ifndef ANYS_BACKENDS_ZE_RELAY_H
 #define ANYS_BACKENDS_ZE_RELAY_H
 
@@ -9,8 +8,8 @@
 /* Once `awaited` is reached or its device is lost: runs `call`, then opens `gate`. */
 typedef struct xpu_errand {
     xpu_signal *awaited;
-    anys_host_call call; /* optional */
-    xpu_signal *gate;    /* optional */
+    anys_host_call call;
+    xpu_signal *gate; /* optional */
     struct xpu_errand *next;
 } xpu_errand;
 
@@ -24,8 +23,5 @@ void xpu_relay_release(xpu_relay *relay);
 
 /* Copies the errand and retains its signals. Calls on one relay must not overlap. */
 anys_status xpu_relay_add(xpu_relay *relay, const xpu_errand *errand);
-
-/* Passes on a query's answer, unless exit has opened the gates of errands that were not done. */
-anys_status xpu_relay_check(anys_status queried);
 
 #endif

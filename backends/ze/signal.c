@@ -1,6 +1,7 @@
 #include "backends/ze/signal.h"
 
 #include "backends/ze/device.h"
+#include "backends/ze/exit.h"
 
 #include <stdlib.h>
 
@@ -167,15 +168,26 @@ anys_status xpu_signal_take(xpu_context *context, xpu_signal_kind kind, xpu_sign
     return status;
 }
 
+/* Closed first, so that either exit finds the gate or we find that it has begun. */
+anys_status xpu_gate_close(xpu_signal *gate) {
+    gate->used = true;
+    atomic_store(&gate->closed, true);
+    return xpu_exiting() ? xpu_too_late() : ANYS_OK;
+}
+
 void xpu_gate_open(xpu_signal *gate) {
-    atomic_fetch_sub(&gate->context->stock.closed_gates, 1);
-    loader.zeEventHostSignal(gate->event);
+    if (!xpu_background_begin())
+        return;
+    if (atomic_exchange(&gate->closed, false))
+        loader.zeEventHostSignal(gate->event);
+    xpu_background_end();
 }
 
 void xpu_stock_open_gates(xpu_stock *stock) {
-    if (!atomic_load(&stock->closed_gates))
-        return;
     for (xpu_batch *batch = atomic_load(&stock->batches[XPU_GATE]); batch; batch = batch->next)
-        for (size_t i = 0; i < XPU_BATCH; i++)
-            loader.zeEventHostSignal(batch->signals[i].event);
+        for (xpu_signal *gate = batch->signals; gate < batch->signals + XPU_BATCH; gate++)
+            if (atomic_load(&gate->closed)) {
+                xpu_exit_note_skip();
+                loader.zeEventHostSignal(gate->event);
+            }
 }

@@ -18,8 +18,7 @@ typedef struct xpu_context xpu_context;
 typedef enum xpu_signal_kind {
     XPU_MARK,  /* signalled by a list; counter-based where the driver can */
     XPU_STAMP, /* the same, with a cell for a timestamp */
-    /* Signalled by the host. Intel's driver refuses that for an event that a list ever signalled.
-     */
+    /* Signalled by the host, which Intel's driver refuses for one that a list ever signalled. */
     XPU_GATE,
     XPU_SIGNAL_KINDS
 } xpu_signal_kind;
@@ -34,8 +33,9 @@ typedef struct xpu_signal {
     anys_refs refs;
     uint8_t kind;
     bool counter_based;
-    bool used;     /* it has been, or will be, signalled */
-    bool exported; /* its event is to be destroyed, not reused */
+    bool used;          /* it has been, or will be, signalled */
+    bool exported;      /* its event is to be destroyed, not reused */
+    atomic_bool closed; /* a gate that is yet to be opened */
 } xpu_signal;
 
 typedef struct xpu_batch {
@@ -51,7 +51,6 @@ typedef struct xpu_stock {
     xpu_signal *retired; /* without references, but perhaps not reached */
     size_t retired_count, sweep_at;
     _Atomic(xpu_batch *) batches[XPU_SIGNAL_KINDS];
-    atomic_uint closed_gates; /* by errands; without any, exit leaves the context alone */
 
     anys_job observer; /* see timing.c */
     atomic_uint observer_state;
@@ -79,9 +78,12 @@ static inline xpu_signal *xpu_signal_retain(xpu_signal *signal) {
 
 anys_status xpu_signal_query(const xpu_signal *signal);
 
-/* For one that counts in `closed_gates`. */
+/* Notes that a list is about to wait for an unsignalled gate. Fails once the process is exiting. */
+anys_status xpu_gate_close(xpu_signal *gate);
+/* Never waits. Does nothing unless the gate is closed. */
 void xpu_gate_open(xpu_signal *gate);
 
+/* At exit. */
 void xpu_stock_open_gates(xpu_stock *stock);
 
 #endif

@@ -1,5 +1,6 @@
 #include "backends/ze/stream.h"
 
+#include "backends/ze/exit.h"
 #include "backends/ze/slots.h"
 
 #include <stdlib.h>
@@ -62,13 +63,13 @@ anys_status xpu_query_stream(void *context, void *stream) {
         anys_lock_release(&ours->querying);
         xpu_guard_end_read(&ours->guard);
     }
-    return xpu_relay_check(xpu_device_check(ours->context->device, status));
+    return xpu_exit_check(xpu_device_check(ours->context->device, status));
 }
 
-anys_status xpu_append_mark(ze_command_list_handle_t list, xpu_context *context,
-                            ze_event_handle_t awaited, xpu_signal **mark) {
+anys_status xpu_append_mark(xpu_stream *stream, ze_event_handle_t awaited, xpu_signal **mark) {
+    ze_command_list_handle_t list = stream->list;
     xpu_signal *taken;
-    ANYS_TRY(xpu_signal_take(context, XPU_MARK, &taken));
+    ANYS_TRY(xpu_signal_take(stream->context, XPU_MARK, &taken));
     anys_status status = awaited ? ZE(zeCommandListAppendBarrier, list, taken->event, 1, &awaited)
                                  : ZE(zeCommandListAppendSignalEvent, list, taken->event);
     taken->used = status >= 0;
@@ -83,31 +84,27 @@ anys_status xpu_append_wait(xpu_stream *stream, xpu_signal *signal) {
     if (signal->counter_based)
         return ZE(zeCommandListAppendWaitOnEvents, stream->list, 1, &signal->event);
     xpu_signal *passed;
-    ANYS_TRY(xpu_append_mark(stream->list, stream->context, signal->event, &passed));
+    ANYS_TRY(xpu_append_mark(stream, signal->event, &passed));
     passed->awaited = xpu_signal_retain(signal);
     xpu_signal_release(passed);
     return ANYS_OK;
 }
 
-anys_status xpu_append_errand(xpu_stream *stream, xpu_signal *awaited, const anys_host_call *call) {
-    xpu_errand errand = {.awaited = awaited, .call = call ? *call : (anys_host_call){0}};
-    ANYS_TRY(xpu_signal_take(stream->context, XPU_GATE, &errand.gate));
-    anys_status status = xpu_append_wait(stream, errand.gate);
-    errand.gate->used = status == ANYS_OK;
-    if (errand.gate->used) {
-        atomic_fetch_add(&stream->context->stock.closed_gates, 1);
-        if ((status = xpu_relay_add(stream->relay, &errand)) < 0)
-            xpu_gate_open(errand.gate);
-    }
-    xpu_signal_release(errand.gate);
-    return status;
+static anys_status append_errand(xpu_stream *stream, xpu_errand *errand) {
+    ANYS_TRY(xpu_append_mark(stream, NULL, &errand->awaited));
+    ANYS_TRY(xpu_signal_take(stream->context, XPU_GATE, &errand->gate));
+    ANYS_TRY(xpu_gate_close(errand->gate));
+    ANYS_TRY(xpu_append_wait(stream, errand->gate));
+    return xpu_relay_add(stream->relay, errand);
 }
 
 static anys_status append_call(xpu_stream *stream, const anys_host_call *call) {
-    xpu_signal *reached;
-    ANYS_TRY(xpu_append_mark(stream->list, stream->context, NULL, &reached));
-    anys_status status = xpu_append_errand(stream, reached, call);
-    xpu_signal_release(reached);
+    xpu_errand errand = {.call = *call};
+    anys_status status = append_errand(stream, &errand);
+    if (status < 0 && errand.gate)
+        xpu_gate_open(errand.gate);
+    xpu_signal_release(errand.gate);
+    xpu_signal_release(errand.awaited);
     return status;
 }
 
@@ -118,17 +115,18 @@ anys_status xpu_call_host(void *context, void *stream, const anys_host_call *cal
 anys_status xpu_create_hold(void *context, void **hold) {
     xpu_signal *gate;
     ANYS_TRY(xpu_signal_take(context, XPU_GATE, &gate));
-    *hold = gate->event;
+    *hold = gate;
     return ANYS_OK;
 }
 
 anys_status xpu_hold_stream(void *context, void *stream, void *hold) {
-    ze_event_handle_t gate = hold;
-    ANYS_TRY(ZE(zeEventHostReset, gate));
-    XPU_RETURN_APPEND(stream,
-                      ZE(zeCommandListAppendWaitOnEvents, ((xpu_stream *)stream)->list, 1, &gate));
+    xpu_signal *gate = hold;
+    ze_command_list_handle_t list = ((xpu_stream *)stream)->list;
+    ANYS_TRY(ZE(zeEventHostReset, gate->event));
+    ANYS_TRY(xpu_gate_close(gate));
+    XPU_RETURN_APPEND(stream, ZE(zeCommandListAppendWaitOnEvents, list, 1, &gate->event));
 }
 
 void xpu_open_hold(void *context, void *hold) {
-    loader.zeEventHostSignal(hold);
+    xpu_gate_open(hold);
 }

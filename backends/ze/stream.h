@@ -33,14 +33,11 @@ anys_status xpu_stream_around(xpu_context *context, ze_command_list_handle_t lis
 /* Leaves the list alone. */
 void xpu_stream_free(xpu_stream *stream);
 
-/* These three need the right to append. */
+/* These two need the right to append. */
 
 /* Queues a fresh signal, after a wait for `awaited` unless that is NULL. */
-anys_status xpu_append_mark(ze_command_list_handle_t list, xpu_context *context,
-                            ze_event_handle_t awaited, xpu_signal **mark);
+anys_status xpu_append_mark(xpu_stream *stream, ze_event_handle_t awaited, xpu_signal **mark);
 /* For a signal of the stream's own context. */
 anys_status xpu_append_wait(xpu_stream *stream, xpu_signal *signal);
-/* Stops the stream until the host has seen `awaited` reached and has run `call`, unless NULL. */
-anys_status xpu_append_errand(xpu_stream *stream, xpu_signal *awaited, const anys_host_call *call);
 
 #endif

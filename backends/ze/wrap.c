@@ -148,7 +148,7 @@ static void note_departed(const anys_host_call *call, anys_status status) {
 static void track_departure(xpu_stream *stream) {
     xpu_device *device = stream->context->device;
     xpu_errand errand = {.call = {note_departed, {{.pointer = device}}}};
-    if (xpu_append_mark(stream->list, stream->context, NULL, &errand.awaited) < 0)
+    if (xpu_append_mark(stream, NULL, &errand.awaited) < 0)
         return;
     atomic_fetch_add(&device->departing, 1);
     if (xpu_relay_add(stream->relay, &errand) < 0)

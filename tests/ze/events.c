@@ -78,26 +78,74 @@ Test(events, queries_and_host_functions_go_on_while_an_append_is_stuck) {
     cr_assert(calls.runs == 1 && *copy.to == 7);
 }
 
-Test(events, a_wait_on_another_device_keeps_its_recording) {
+static anys_stream *new_peer_stream(void) {
     anys_device *peer;
     OK(anys_device_get("ze:1", &peer));
+    return new_stream(peer);
+}
+
+Test(events, a_wait_on_another_device_keeps_its_recording) {
     anys_stream *first = new_stream(device), *second = new_stream(device),
-                *waiter = new_stream(peer);
+                *waiter = new_peer_stream();
+    pause_stream(first, true);
     anys_event *event = recorded(first, 0);
-    void *native;
-    for (int exported = 0; exported <= is_new_generation(); exported++) {
-        pause_stream(first, true);
-        if (exported)
-            OK(anys_event_native(event, &native));
-        OK(anys_event_record(event, first));
-        OK(anys_stream_wait_event(waiter, event));
-        for (int i = 0; i < 200; i++)
-            OK(anys_event_record(event, second));
-        OK(anys_event_synchronize(event));
-        STAYS_PENDING(waiter);
-        pause_stream(first, false);
-        OK(anys_stream_synchronize(waiter));
+    OK(anys_stream_wait_event(waiter, event));
+    for (int i = 0; i < 200; i++)
+        OK(anys_event_record(event, second));
+    OK(anys_event_synchronize(event));
+    STAYS_PENDING(waiter);
+    pause_stream(first, false);
+    OK(anys_stream_synchronize(waiter));
+}
+
+Test(events, a_wait_on_another_device_fails_with_that_device) {
+    anys_stream *producer = new_stream(device), *waiter = new_peer_stream();
+    pause_stream(producer, true);
+    OK(anys_stream_wait_stream(waiter, producer));
+    control->lose(native_device);
+    RETURNS(anys_stream_synchronize(waiter), ANYS_ERROR_DEVICE_FAULT);
+}
+
+Test(events, a_wait_on_another_device_ends_while_an_append_is_stuck_behind_it) {
+    pageable_copy copy = {new_stream(device), new_words(ANYS_MEMORY_DEVICE, 1)};
+    anys_stream *producer = new_peer_stream();
+    pause_stream(producer, true);
+    anys_event *event = recorded(producer, 0);
+    if (is_new_generation())
+        OK(anys_event_native(event, &(void *){NULL}));
+    OK(anys_stream_wait_event(copy.stream, event));
+    pthread_t thread;
+    cr_assert_eq(pthread_create(&thread, NULL, copy_pageable, &copy), 0);
+    AWAIT(control->blocked_threads() == 1);
+    pause_stream(producer, false);
+    pthread_join(thread, NULL);
+    OK(copy.status);
+    cr_assert_eq(*copy.to, 7);
+}
+
+Test(events, waiting_only_for_them_does_not_pile_up_fill_patterns) {
+    anys_stream *stream = new_stream(device);
+    uint32_t *word = new_words(ANYS_MEMORY_DEVICE, 1);
+    for (uint32_t i = 0; i < 100; i++) {
+        fill_word(stream, word, i);
+        OK(anys_event_synchronize(recorded(stream, 0)));
     }
+    void *list;
+    OK(anys_stream_native(stream, &list));
+    cr_assert_eq(control->patterns(list), 1);
+}
+
+Test(events, one_that_does_not_flush_for_the_host_is_not_imported) {
+    if (!is_new_generation())
+        cr_skip_test("no counter-based events");
+    xpu_counter_event_desc wanted = {XPU_TYPE_COUNTER_EVENT,
+                                     .flags = XPU_COUNTER_IMMEDIATE | XPU_COUNTER_HOST_VISIBLE,
+                                     .signal = ZE_EVENT_SCOPE_FLAG_DEVICE};
+    ze_event_handle_t native;
+    ZE_OK(zeEventCounterBasedCreate(native_context, native_device, (void *)&wanted, &native));
+    REFUSED(anys_event_import(device, native, 0, &(anys_event *){NULL}), ANYS_ERROR_UNSUPPORTED,
+            "ZE_EVENT_SCOPE_FLAG_HOST");
+    ZE_OK(zeEventDestroy(native));
 }
 
 Test(events, only_untimed_counter_based_ones_are_shared) {

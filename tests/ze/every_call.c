@@ -1,7 +1,7 @@
 /* Makes every call of the plugin, for scripts/ze-no-hardware. There Intel's driver checks each call
  * and compiles the kernels, but runs nothing. So this looks only at what is accepted and refused,
  * waits for nothing with no deadline, and ends without tearing down. Prints TAP. */
-#include "backends/ze/api.h"
+#include "backends/ze/signal.h"
 #include "support/clock.h"
 #include "tests/kernels/kernels.h"
 
@@ -190,7 +190,7 @@ static void use_slots(void) {
     for (int round = 0; round < 2; round++) {
         ACCEPTED(slots->stream_hold(context, stream, hold));
         slots->hold_open(context, hold);
-        NATIVE(zeEventQueryStatus, hold);
+        NATIVE(zeEventQueryStatus, ((xpu_signal *)hold)->event);
     }
     slots->stream_destroy(context, stream);
 }

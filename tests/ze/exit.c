@@ -1,5 +1,5 @@
-/* Leaves the process with a stream behind a host function. No list may stay waiting, and no later
- * wait may hang or claim success. */
+/* Leaves the process with a stream behind a host function and a wait for the CPU. No list may stay
+ * waiting, and no later wait may hang or claim success. */
 #include "backends/ze/api.h"
 
 #include <anystream/anystream.h>
@@ -31,9 +31,12 @@ static void shut_down(void) {
 }
 
 int main(void) {
-    anys_device *device;
+    anys_device *device, *cpu;
+    anys_stream *stuck;
     atexit(shut_down);
     return anys_device_get("ze", &device) || anys_stream_create(device, NULL, &stream) ||
            anys_stream_native(stream, &list) || anys_stream_call(stream, never_return, NULL) ||
-           anys_stream_call(stream, never_return, NULL);
+           anys_stream_call(stream, never_return, NULL) || anys_device_get("cpu", &cpu) ||
+           anys_stream_create(cpu, NULL, &stuck) || anys_stream_call(stuck, never_return, NULL) ||
+           anys_stream_wait_stream(stream, stuck);
 }

@@ -2,7 +2,8 @@
  * refuses, and it aborts on misuse that would corrupt a real one. It reads these at zeInit:
  *
  *   ZE_TEST_GENERATION  new      counter-based events, a default context, zeDeviceSynchronize, and
- *                                memory that is known in every context, as Intel's is (the default)
+ *                                memory that is known in every context, as Intel's is, but
+ *                                whose small blocks are freed without waiting (the default)
  *                       old      none of those
  *                       ancient  too old to keep a list in order
  *   ZE_TEST_CLOCK_BITS  the valid bits of its 19.2 MHz clock; by default 64 if new, else 36
@@ -29,6 +30,8 @@ typedef struct ze_test_control {
     size_t (*live_events)(void);
     /* How many threads are stuck in an append or another blocking call. */
     size_t (*blocked_threads)(void);
+    /* How many buffers the list keeps for the patterns of its fills. */
+    size_t (*patterns)(ze_command_list_handle_t list);
 } ze_test_control;
 
 #endif

@@ -75,9 +75,15 @@ static size_t blocked_threads(void) {
     return state.blocked_threads;
 }
 
+static size_t patterns(ze_command_list_handle_t list) {
+    LOCKED;
+    return list->patterns;
+}
+
 ze_result_t zeDriverGetExtensionFunctionAddress(ze_driver_handle_t driver, const char *name,
                                                 void **address) {
-    static ze_test_control control = {lose, pause_list, set_clock, live_events, blocked_threads};
+    static ze_test_control control = {lose,        pause_list,      set_clock,
+                                      live_events, blocked_threads, patterns};
     if (strcmp(name, "zeTestControl") == 0)
         *address = &control;
     else if (strcmp(name, "zexDriverImportExternalPointer") == 0)

@@ -36,6 +36,7 @@ ze_result_t zeEventCreate(ze_event_pool_handle_t pool, const ze_event_desc_t *wa
     REFUSE_IF(wanted->index >= pool->size, INVALID_ARGUMENT);
     pool->events++;
     *event = new_event((struct _ze_event_handle_t){pool->context, pool->device, pool,
+                                                   .scope = wanted->signal,
                                                    .counter_based = pool->counter_based});
     return ZE_RESULT_SUCCESS;
 }
@@ -45,7 +46,9 @@ ze_result_t zeEventCounterBasedCreate(ze_context_handle_t context, ze_device_han
                                       ze_event_handle_t *event) {
     ONLY_IF_NEW();
     LOCKED;
-    *event = new_event((struct _ze_event_handle_t){context, device, .counter_based = true});
+    *event = new_event((struct _ze_event_handle_t){
+        context, device, .scope = ((const xpu_counter_event_desc *)wanted)->signal,
+        .counter_based = true});
     return ZE_RESULT_SUCCESS;
 }
 
@@ -53,6 +56,12 @@ ze_result_t zeEventGetCounterBasedFlags(ze_event_handle_t event, uint32_t *flags
     ONLY_IF_NEW();
     CHECK_EVENT(event);
     *flags = event->counter_based ? XPU_COUNTER_IMMEDIATE : 0;
+    return ZE_RESULT_SUCCESS;
+}
+
+ze_result_t zeEventGetSignalScope(ze_event_handle_t event, ze_event_scope_flags_t *scope) {
+    CHECK_EVENT(event);
+    *scope = event->scope;
     return ZE_RESULT_SUCCESS;
 }
 

@@ -47,9 +47,11 @@ ze_result_t zeCommandListHostSynchronize(ze_command_list_handle_t list, uint64_t
     LOCKED;
     CHECK_LIST(list);
     REQUIRE(!list->appending, "another thread is appending to the list");
-    if (timeout)
-        return await_list(list);
-    return list->first ? ZE_RESULT_NOT_READY : ZE_RESULT_SUCCESS;
+    ze_result_t result = timeout ? await_list(list) : ZE_RESULT_NOT_READY;
+    if (list->first)
+        return result;
+    list->patterns = 0;
+    return ZE_RESULT_SUCCESS;
 }
 
 #define TELL(list, output, value) \

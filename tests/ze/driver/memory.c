@@ -6,6 +6,9 @@
 /* Up to this size, Intel's driver copies pageable memory itself, once the list is idle. */
 #define LARGEST_CPU_COPY ((size_t)4 << 20)
 
+/* Up to this size, its newer drivers take memory from a pool, and take it back without waiting. */
+#define LARGEST_POOLED ((size_t)1 << 20)
+
 static void *allocations;
 
 /* Ranges that overlap compare equal. */
@@ -76,8 +79,10 @@ ze_result_t zeMemFreeExt(ze_context_handle_t context, const ze_memory_free_ext_d
     LOCKED;
     allocation *found = find_allocation(context, pointer);
     REFUSE_IF(!found || found->start != pointer || !found->context, INVALID_ARGUMENT);
+    bool pooled = state.generation == NEW && found->bytes <= LARGEST_POOLED;
     while (found->queued_uses) {
-        REQUIRE(policy->freePolicy == ZE_DRIVER_MEMORY_FREE_POLICY_EXT_FLAG_BLOCKING_FREE,
+        REQUIRE(!pooled &&
+                    policy->freePolicy == ZE_DRIVER_MEMORY_FREE_POLICY_EXT_FLAG_BLOCKING_FREE,
                 "a list still uses the memory");
         REFUSE_IF(is_any_lost(), DEVICE_LOST);
         block();
@@ -166,5 +171,6 @@ ze_result_t zeCommandListAppendMemoryFill(ze_command_list_handle_t list, void *t
               INVALID_SIZE);
     REFUSE_IF(!queued.uses[0], INVALID_ARGUMENT);
     memcpy(queued.pattern, pattern, pattern_bytes);
+    list->patterns += pattern_bytes > 1;
     return append(list, queued, signal, wait_count, waits);
 }

@@ -105,7 +105,8 @@ struct _ze_event_handle_t {
     ze_context_handle_t context;
     ze_device_handle_t device;
     ze_event_pool_handle_t pool;
-    flag *flag; /* NULL until a counter-based one is signalled */
+    flag *flag;                   /* NULL until a counter-based one is signalled */
+    ze_event_scope_flags_t scope; /* of its signal */
     bool counter_based, signalled_by_list;
 };
 
@@ -144,6 +145,7 @@ struct _ze_command_list_handle_t {
     ze_device_handle_t device;
     ze_command_queue_desc_t made_as;
     bool immediate, paused, appending;
+    size_t patterns;
     command *first, *last;
     ze_command_list_handle_t next_busy;
 };

@@ -90,6 +90,7 @@ GETTER(Event, event) {
     table->pfnQueryStatus = zeEventQueryStatus;
     table->pfnHostSignal = zeEventHostSignal;
     table->pfnHostReset = zeEventHostReset;
+    LATER(9, 9, zeEventGetSignalScope);
     LATER(15, 11, zeEventCounterBasedCreate);
     LATER(17, 16, zeEventGetCounterBasedFlags);
     return ZE_RESULT_SUCCESS;
