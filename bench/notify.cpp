@@ -173,11 +173,11 @@ static void slow_completions() {
 
 static void outstanding(int stream_count, int notifications) {
     std::vector<anys_stream *> streams(stream_count);
-    spin_for(0, 1.2e6);
-    for (auto &stream : streams) {
+    for (auto &stream : streams)
         must(anys_stream_create(gpu.device, nullptr, &stream));
+    spin_for(0, 1.2e6);
+    for (auto *stream : streams)
         must(anys_stream_wait_stream(stream, gpu.streams[0]));
-    }
     for (int i = 0; i < notifications; i++)
         notify_on(streams[i % stream_count]);
     usleep(100000);

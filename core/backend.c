@@ -150,7 +150,7 @@ anys_status anys_backend_open(anys_backend *backend) {
 anys_status anys_backend_admit(const anys_backend *backend) {
     if (atomic_load(&backend->status) == ANYS_ERROR_FORKED)
         return ANYS_FAIL(ANYS_ERROR_FORKED, "%s", backend->cause);
-    if (anys_thread_self()->calling.barred == backend)
+    if (anys_backend_barred(backend))
         return ANYS_FAIL(ANYS_ERROR_DEADLOCK,
                          "a host function on a %s stream must not call that driver", backend->name);
     return ANYS_OK;

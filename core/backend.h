@@ -21,6 +21,8 @@ struct anys_backend {
     char *plugin; /* NULL if built in */
     uint32_t index;
 
+    atomic_uint calling; /* host functions of its streams that are running now */
+
     pthread_mutex_t opening;
     bool touched;               /* the driver may have been initialised */
     _Atomic anys_status status; /* ANYS_PENDING until it is opened; then what `open` returned */
@@ -34,6 +36,13 @@ extern anys_backend_entry_point *const anys_built_in_backends[];
 
 static inline bool anys_backend_has(const anys_backend *backend, uint32_t flag) {
     return backend->vtable.flags & flag;
+}
+
+/* Whether this thread is in a host function that must not call the driver. The count spares most
+ * calls the look-up of the thread. */
+static inline bool anys_backend_barred(const anys_backend *backend) {
+    return atomic_load_explicit(&backend->calling, memory_order_relaxed) &&
+           anys_thread_self()->calling.barred == backend;
 }
 
 /* The plugins in order of name, then the built-in backends. */

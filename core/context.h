@@ -46,9 +46,9 @@ anys_status anys_context_foreign(anys_context *home, const anys_backend_vtable *
 anys_status anys_context_refuse(const anys_context *context);
 
 /* Fails unless this thread may call the driver on the context's objects. */
-static inline anys_status anys_context_admit(const anys_context *context, const anys_thread *self) {
+static inline anys_status anys_context_admit(const anys_context *context) {
     if (atomic_load_explicit(&context->status, memory_order_relaxed) == ANYS_OK &&
-        self->calling.barred != context->backend)
+        !anys_backend_barred(context->backend))
         return ANYS_OK;
     return anys_context_refuse(context);
 }

@@ -11,13 +11,13 @@ static anys_status measure(const anys_recording *start, const anys_recording *en
 /* A driver's measurement is no query: it may lag, and may take a fault for pending work. */
 static anys_status query_and_measure(anys_recording *start, anys_recording *end,
                                      const anys_thread *self, double *elapsed) {
-    anys_status first = anys_recording_poll(start, self);
-    anys_status last = first == ANYS_PENDING ? first : anys_recording_poll(end, self);
+    anys_status first = anys_recording_poll(start);
+    anys_status last = first == ANYS_PENDING ? first : anys_recording_poll(end);
     if (last == ANYS_PENDING)
         return ANYS_FAIL(ANYS_ERROR_NOT_READY,
                          "the %s event is still pending; synchronize it first",
                          first == ANYS_PENDING ? "start" : "end");
-    ANYS_TRY(first < 0 ? anys_recording_poll(start, self) : last);
+    ANYS_TRY(first < 0 ? anys_recording_poll(start) : last);
     anys_status status = measure(start, end, elapsed);
     return status == ANYS_PENDING ? ANYS_FAIL(ANYS_ERROR_NOT_READY, "an event was recorded again")
                                   : status;
@@ -30,7 +30,7 @@ static anys_status between(anys_recording *start, anys_recording *end, const any
         anys_status reached = atomic_load_explicit(&pair[i]->reached, memory_order_acquire);
         if (reached < 0)
             return anys_recording_unreachable(pair[i], reached);
-        ANYS_TRY(anys_context_admit(anys_recording_context(pair[i]), self));
+        ANYS_TRY(anys_context_admit(anys_recording_context(pair[i])));
     }
     if (anys_recording_context(start) != anys_recording_context(end))
         return ANYS_FAIL(ANYS_ERROR_DEVICE_MISMATCH, "the events were recorded in two contexts");

@@ -11,7 +11,7 @@ static anys_status recording_to_export(anys_event *event, uintptr_t word, const 
         return anys_pool_create(&context->pools[event->flags & ANYS_EVENT_TIMING], recording);
     }
     context = anys_recording_context(*recording);
-    ANYS_TRY(anys_context_admit(context, self));
+    ANYS_TRY(anys_context_admit(context));
     if (*recording == context->faulted)
         return anys_context_fault(context);
     anys_recording_retain(*recording);

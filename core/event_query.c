@@ -9,7 +9,7 @@ __attribute__((noinline)) static anys_status query(anys_event *event) {
     ANYS_TRY(anys_thread_adopt(self));
     uintptr_t word = anys_event_protect(event, self, 0);
     anys_status status =
-        word & ANYS_TAG_COMPLETE ? ANYS_OK : anys_recording_poll(anys_word_recording(word), self);
+        word & ANYS_TAG_COMPLETE ? ANYS_OK : anys_recording_poll(anys_word_recording(word));
     if (status == ANYS_OK)
         anys_event_set_complete(event, word);
     return status;

@@ -37,7 +37,7 @@ __attribute__((noinline)) static anys_status record_pinned(anys_event *event, an
 static anys_status record(anys_event *event, anys_stream *stream) {
     anys_thread *self = anys_thread_self();
     ANYS_TRY(anys_event_admit(event));
-    ANYS_TRY(anys_stream_admit(stream, self));
+    ANYS_TRY(anys_stream_admit(stream));
     if (event->device_slot != stream->device->slot)
         return ANYS_FAIL(ANYS_ERROR_DEVICE_MISMATCH, "the event is of %s, but the stream of %s",
                          anys_event_owner(event)->name, stream->device->name);

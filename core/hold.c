@@ -26,7 +26,7 @@ static anys_hold *reuse(anys_context *context) {
     anys_process_unlock();
     if (!hold)
         return NULL;
-    if (!hold->passed || anys_recording_reach(hold->passed, anys_thread_self()) != ANYS_OK) {
+    if (!hold->passed || anys_recording_reach(hold->passed) != ANYS_OK) {
         anys_hold_give(hold);
         return NULL;
     }

@@ -49,14 +49,13 @@ static anys_status complete_shape(const anys_device *device, anys_launch *launch
 
 static anys_status launch_kernel(anys_stream *stream, const anys_kernel *kernel,
                                  const anys_launch *launch) {
-    const anys_thread *self = anys_thread_self();
-    ANYS_TRY(anys_stream_admit(stream, self));
+    ANYS_TRY(anys_stream_admit(stream));
     ANYS_REQUIRE(kernel);
     ANYS_REQUIRE(launch);
     if (kernel->context->device != stream->device)
         return ANYS_FAIL(ANYS_ERROR_DEVICE_MISMATCH, "the kernel %s was loaded on %s", kernel->name,
                          kernel->context->device->name);
-    ANYS_TRY(anys_context_admit(kernel->context, self));
+    ANYS_TRY(anys_context_admit(kernel->context));
     anys_launch checked;
     ANYS_TRY(anys_sized_read(&checked, sizeof checked, launch));
     ANYS_TRY(complete_shape(stream->device, &checked));

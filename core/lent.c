@@ -20,12 +20,11 @@ uint32_t anys_lent_era(void) {
  * it to the back so that it keeps no others listed. */
 static void collect(anys_context *context) {
     anys_lent *lent = &context->lent;
-    const anys_thread *self = anys_thread_self();
     bool faulted = false;
     for (anys_loan *loan;
-         self->calling.barred != context->backend && (loan = STAILQ_FIRST(&lent->loans));) {
+         !anys_backend_barred(context->backend) && (loan = STAILQ_FIRST(&lent->loans));) {
         STAILQ_REMOVE_HEAD(&lent->loans, among_loans);
-        anys_status reached = anys_recording_reach(loan->recording, self);
+        anys_status reached = anys_recording_reach(loan->recording);
         if (reached == ANYS_PENDING) {
             STAILQ_INSERT_TAIL(&lent->loans, loan, among_loans);
             break;

@@ -118,7 +118,7 @@ static anys_status find_kernel(anys_module *module, const char *name, anys_kerne
     ANYS_REQUIRE(module);
     ANYS_REQUIRE(name);
     ANYS_REQUIRE(kernel);
-    ANYS_TRY(anys_context_admit(module->disposal.context, anys_thread_self()));
+    ANYS_TRY(anys_context_admit(module->disposal.context));
     anys_process_lock();
     anys_kernel **listed = tfind(&(anys_kernel){.name = name}, &module->kernels, by_name);
     anys_kernel *found = listed ? *listed : NULL;

@@ -25,7 +25,7 @@ static anys_status record_by_flags(anys_stream *stream, uint32_t flags, anys_rec
 anys_status anys_record_pinned(anys_stream *stream, anys_recording *pinned, uint32_t flags,
                                anys_recording **made) {
     if (anys_recording_context(pinned) != stream->context) {
-        ANYS_TRY(anys_context_admit(anys_recording_context(pinned), anys_thread_self()));
+        ANYS_TRY(anys_context_admit(anys_recording_context(pinned)));
         return ANYS_FAIL(ANYS_ERROR_DEVICE_MISMATCH,
                          "the event is pinned to another context than the stream's");
     }

@@ -63,7 +63,7 @@ anys_status anys_wait_timed_out(const anys_wait *wait) {
 anys_status anys_recording_wait(anys_recording *recording, const anys_thread *self,
                                 anys_wait wait) {
     anys_status status;
-    while ((status = anys_recording_poll(recording, self)) == ANYS_PENDING) {
+    while ((status = anys_recording_poll(recording)) == ANYS_PENDING) {
         if (recording->stream_id && recording->stream_id == self->calling.stream_id)
             return ANYS_FAIL_OWN_STREAM();
         if (wait.background && anys_process_exiting())

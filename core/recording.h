@@ -90,12 +90,12 @@ static inline void anys_recording_set_reached(anys_recording *recording) {
 anys_status anys_recording_unreachable(anys_recording *recording, anys_status reached);
 
 /* Whether the device has got there, whatever the verdict. Asks the driver only if it must. */
-static inline anys_status anys_recording_reach(anys_recording *recording, const anys_thread *self) {
+static inline anys_status anys_recording_reach(anys_recording *recording) {
     anys_status reached = atomic_load_explicit(&recording->reached, memory_order_acquire);
     if (reached != ANYS_PENDING)
         return reached == ANYS_OK ? ANYS_OK : anys_recording_unreachable(recording, reached);
     anys_context *context = anys_recording_context(recording);
-    ANYS_TRY(anys_context_admit(context, self));
+    ANYS_TRY(anys_context_admit(context));
     reached = context->vtable->event_query(context->native, recording->native);
     if (reached == ANYS_OK)
         anys_recording_set_reached(recording);
@@ -103,8 +103,8 @@ static inline anys_status anys_recording_reach(anys_recording *recording, const 
 }
 
 /* ANYS_PENDING, ANYS_OK or its failure. */
-static inline anys_status anys_recording_poll(anys_recording *recording, const anys_thread *self) {
-    anys_status reached = anys_recording_reach(recording, self);
+static inline anys_status anys_recording_poll(anys_recording *recording) {
+    anys_status reached = anys_recording_reach(recording);
     return reached == ANYS_OK && recording->verdict ? anys_verdict_status(recording->verdict)
                                                     : reached;
 }

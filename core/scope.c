@@ -48,7 +48,7 @@ anys_status anys_stream_current(anys_device *device, anys_stream **stream) {
 
 static anys_status enter(anys_stream *stream) {
     anys_thread *self = anys_thread_self();
-    ANYS_TRY(anys_stream_admit_here(stream, self));
+    ANYS_TRY(anys_stream_admit_here(stream));
     ANYS_TRY(anys_thread_adopt(self));
     anys_scope *scope = malloc(sizeof *scope);
     if (!scope)
@@ -64,7 +64,7 @@ anys_status anys_stream_enter(anys_stream *stream) {
 
 static anys_status leave(const anys_stream *stream) {
     anys_thread *self = anys_thread_self();
-    ANYS_TRY(anys_stream_admit_here(stream, self));
+    ANYS_TRY(anys_stream_admit_here(stream));
     anys_scope **link = innermost(self, stream->device);
     if (!*link)
         return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT, "this thread has no scope on the device");

@@ -194,7 +194,7 @@ anys_status anys_stream_wrap(anys_device *device, void *native, anys_stream **st
 }
 
 static anys_status native_handle(anys_stream *stream, void **native) {
-    ANYS_TRY(anys_stream_admit_here(stream, anys_thread_self()));
+    ANYS_TRY(anys_stream_admit_here(stream));
     ANYS_REQUIRE(native);
     if (stream->kind == ANYS_STREAM_OWNED && !atomic_load(&stream->exposed))
         ANYS_TRY(anys_roster_expose(&stream->context->roster, stream));

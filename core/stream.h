@@ -44,20 +44,19 @@ struct anys_stream {
     uint32_t borrowers;
 };
 
-static inline anys_status anys_stream_admit_here(const anys_stream *stream,
-                                                 const anys_thread *self) {
+static inline anys_status anys_stream_admit_here(const anys_stream *stream) {
     ANYS_REQUIRE(stream);
     if (stream->id <= anys_stream_ids.inherited)
         return ANYS_FAIL_INHERITED("stream");
-    if (stream->key.thread_serial && stream->key.thread_serial != self->serial)
+    if (stream->key.thread_serial && stream->key.thread_serial != anys_thread_self()->serial)
         return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT, "it is another thread's per-thread stream");
     return ANYS_OK;
 }
 
 /* Fails unless this thread may call the driver on the stream. */
-static inline anys_status anys_stream_admit(const anys_stream *stream, const anys_thread *self) {
-    ANYS_TRY(anys_stream_admit_here(stream, self));
-    return anys_context_admit(stream->context, self);
+static inline anys_status anys_stream_admit(const anys_stream *stream) {
+    ANYS_TRY(anys_stream_admit_here(stream));
+    return anys_context_admit(stream->context);
 }
 
 static inline bool anys_stream_may_have_work(const anys_stream *stream) {

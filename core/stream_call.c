@@ -114,7 +114,7 @@ static anys_status call_alone(anys_stream *stream, anys_status (*call)(anys_stat
 
 anys_status anys_stream_call_unreported(anys_stream *stream,
                                         anys_status (*call)(anys_status, void *), void *user) {
-    ANYS_TRY(anys_stream_admit(stream, anys_thread_self()));
+    ANYS_TRY(anys_stream_admit(stream));
     ANYS_REQUIRE(call);
     anys_stream_add_work(stream);
     if (!anys_backend_has(stream->context->backend, ANYS_BACKEND_DRIVERLESS))
@@ -166,7 +166,7 @@ void anys_stream_drop_verdict(anys_stream *stream) {
 }
 
 static anys_status clear_error(anys_stream *stream) {
-    ANYS_TRY(anys_stream_admit_here(stream, anys_thread_self()));
+    ANYS_TRY(anys_stream_admit_here(stream));
     ANYS_TRY(anys_context_fault(stream->context));
     anys_stream_drop_verdict(stream);
     return ANYS_OK;

@@ -17,7 +17,7 @@ static anys_status conclude(anys_status status, anys_verdict *verdict) {
 }
 
 static anys_status query(anys_stream *stream) {
-    ANYS_TRY(anys_stream_admit(stream, anys_thread_self()));
+    ANYS_TRY(anys_stream_admit(stream));
     anys_verdict *verdict = anys_stream_verdict(stream);
     return conclude(anys_stream_native_query(stream), verdict);
 }
@@ -27,7 +27,7 @@ anys_status anys_stream_query(anys_stream *stream) {
 }
 
 static anys_status is_capturing(const anys_stream *stream, uint32_t *capturing) {
-    ANYS_TRY(anys_stream_admit(stream, anys_thread_self()));
+    ANYS_TRY(anys_stream_admit(stream));
     ANYS_REQUIRE(capturing);
     bool answer;
     ANYS_TRY(anys_stream_capturing(stream, &answer));
@@ -123,7 +123,7 @@ static anys_status find_end_by_helper(anys_stream *stream, anys_wait *wait, stre
 
 static anys_status synchronize(anys_stream *stream, uint64_t timeout_ns) {
     anys_thread *self = anys_thread_self();
-    ANYS_TRY(anys_stream_admit(stream, self));
+    ANYS_TRY(anys_stream_admit(stream));
     if (self->calling.stream_id == stream->id)
         return ANYS_FAIL_OWN_STREAM();
 

@@ -32,7 +32,8 @@ static anys_status wait_and_join_capture(anys_stream *stream, const anys_recordi
 
 static anys_status wait_across_contexts(anys_stream *stream, anys_recording *recording) {
     ANYS_TRY(wait_natively(stream, recording));
-    bool can_fault = !anys_backend_has(stream->context->backend, ANYS_BACKEND_DRIVERLESS);
+    bool can_fault = anys_recording_context(recording) != stream->context &&
+                     !anys_backend_has(stream->context->backend, ANYS_BACKEND_DRIVERLESS);
     if (!can_fault || is_pinned(recording))
         return ANYS_OK;
     ANYS_TRY(anys_stream_cross(stream));
@@ -41,7 +42,7 @@ static anys_status wait_across_contexts(anys_stream *stream, anys_recording *rec
 
 /* For what the backend cannot wait for. That is no loss if the recording is over. */
 static anys_status wait_by_host(anys_stream *stream, anys_recording *recording, bool capturing) {
-    anys_status status = anys_recording_poll(recording, anys_thread_self());
+    anys_status status = anys_recording_poll(recording);
     if (status != ANYS_PENDING)
         return status == ANYS_OK ? ANYS_OK : anys_stream_fail(stream, status);
     if (capturing)
@@ -83,7 +84,7 @@ wait_with_care(anys_stream *stream, anys_recording *recording, uint32_t flags, b
     if (reached == ANYS_ERROR_CAPTURING && (!same_backend || stream->kind == ANYS_STREAM_DEFAULT))
         return ANYS_FAIL(reached, "the event is in a graph capture, which this stream cannot join");
     if (reached != ANYS_OK)
-        ANYS_TRY(anys_context_admit(source, anys_thread_self()));
+        ANYS_TRY(anys_context_admit(source));
     if (reached == ANYS_ERROR_CAPTURING)
         return wait_and_join_capture(stream, recording);
     if (reached != ANYS_PENDING || !same_backend || atomic_load(&source->fault))
@@ -110,13 +111,14 @@ wait_for(anys_stream *stream, anys_recording *recording, uint32_t flags) {
     bool usual = !capturing && anys_recording_context(recording) == context &&
                  !is_pinned(recording) &&
                  atomic_load_explicit(&recording->reached, memory_order_relaxed) == ANYS_PENDING;
-    return usual ? wait_natively(stream, recording)
-                 : wait_with_care(stream, recording, flags, capturing);
+    anys_status status = usual ? wait_natively(stream, recording) : ANYS_ERROR_UNSUPPORTED;
+    return status == ANYS_ERROR_UNSUPPORTED ? wait_with_care(stream, recording, flags, capturing)
+                                            : status;
 }
 
 static anys_status wait_event(anys_stream *stream, anys_event *event) {
     anys_thread *self = anys_thread_self();
-    ANYS_TRY(anys_stream_admit(stream, self));
+    ANYS_TRY(anys_stream_admit(stream));
     if (anys_event_known_complete(event))
         return ANYS_OK;
     ANYS_TRY(anys_event_admit(event));
@@ -132,9 +134,9 @@ anys_status anys_stream_wait_event(anys_stream *stream, anys_event *event) {
 
 static anys_status wait_stream(anys_stream *stream, anys_stream *other) {
     anys_thread *self = anys_thread_self();
-    ANYS_TRY(anys_stream_admit(stream, self));
+    ANYS_TRY(anys_stream_admit(stream));
     ANYS_REQUIRE(other);
-    ANYS_TRY(anys_stream_admit(other, self));
+    ANYS_TRY(anys_stream_admit(other));
     if (stream == other)
         return ANYS_OK;
     ANYS_TRY(anys_thread_adopt(self));

@@ -19,7 +19,7 @@ typedef struct anys_pool_cache {
 
 /* The host function that a thread is running; zero outside one. */
 typedef struct anys_calling {
-    const anys_backend *barred; /* the backend whose driver it must not call */
+    anys_backend *barred; /* the backend whose driver it must not call */
     const anys_device *device;
     uint64_t stream_id;
 } anys_calling;

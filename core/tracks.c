@@ -55,7 +55,7 @@ static anys_tracked *member_at(const anys_track *track, size_t index) {
 
 static anys_status poll(anys_tracks *tracks, const anys_tracked *member, const anys_sweep *sweep) {
     anys_lock_release(&tracks->lock);
-    anys_status status = sweep->poll(member->recording, anys_thread_self());
+    anys_status status = sweep->poll(member->recording);
     anys_lock_acquire(&tracks->lock);
     return status;
 }

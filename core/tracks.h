@@ -32,7 +32,7 @@ anys_status anys_tracks_add(anys_tracks *tracks, anys_tracked *member);
 void anys_tracks_remove(anys_tracks *tracks, anys_tracked *member);
 
 typedef struct anys_sweep {
-    anys_status (*poll)(anys_recording *recording, const anys_thread *self);
+    anys_status (*poll)(anys_recording *recording);
     /* Gets each member that has ended, removed and in order, with a failure's cause noted. */
     void (*ended)(anys_tracked *member, anys_status outcome, void *user);
     void *user;

@@ -2,7 +2,7 @@
 #include "core/stream.h"
 
 static anys_status copy(anys_stream *stream, void *to, const void *from, size_t bytes) {
-    ANYS_TRY(anys_stream_admit(stream, anys_thread_self()));
+    ANYS_TRY(anys_stream_admit(stream));
     if (!bytes)
         return ANYS_OK;
     ANYS_REQUIRE(to);
@@ -22,7 +22,7 @@ anys_status anys_stream_copy(anys_stream *stream, void *to, const void *from, si
 
 static anys_status fill(anys_stream *stream, void *to, const void *pattern, size_t pattern_bytes,
                         size_t bytes) {
-    ANYS_TRY(anys_stream_admit(stream, anys_thread_self()));
+    ANYS_TRY(anys_stream_admit(stream));
     ANYS_REQUIRE(pattern);
     if (pattern_bytes != 1 && pattern_bytes != 2 && pattern_bytes != 4)
         return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT, "a pattern has 1, 2 or 4 bytes, not %zu",

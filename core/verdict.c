@@ -190,7 +190,11 @@ static void run_call(const anys_host_call *call, anys_status device_status) {
     anys_thread *self = anys_thread_self();
     uint64_t errors = self->errors;
     self->calling = run->calling;
+    if (run->calling.barred)
+        atomic_fetch_add(&run->calling.barred->calling, 1);
     anys_status result = function(status, call->words[2].pointer);
+    if (run->calling.barred)
+        atomic_fetch_sub(&run->calling.barred->calling, 1);
     self->calling = (anys_calling){0};
 
     if (result != ANYS_OK && status == ANYS_OK)

@@ -22,7 +22,6 @@ static anys_status blame(size_t index, anys_status status) {
 
 /* Call scatter even if this fails. */
 static anys_status gather(group *events, anys_event *const *given, size_t count) {
-    const anys_thread *self = anys_thread_self();
     events->members = calloc(count, sizeof *events->members);
     if (!events->members)
         return ANYS_FAIL_NO_MEMORY();
@@ -32,7 +31,7 @@ static anys_status gather(group *events, anys_event *const *given, size_t count)
         ANYS_TRY(blame(index, anys_event_keep_recording(given[index], recording)));
         events->count++;
         if (atomic_load(&(*recording)->reached) == ANYS_PENDING)
-            ANYS_TRY(blame(index, anys_context_admit(anys_recording_context(*recording), self)));
+            ANYS_TRY(blame(index, anys_context_admit(anys_recording_context(*recording))));
     }
     return ANYS_OK;
 }
@@ -95,8 +94,7 @@ static anys_status wait_any(anys_event *const *events, size_t count, uint64_t ti
     if (status == ANYS_OK) {
         size_t ended = (size_t)(all.first_ended - all.members);
         /* Asked again for its cause. Only a pinned one can be pending once more, and it did end. */
-        anys_status again =
-            blame(ended, anys_recording_poll(all.first_ended->recording, anys_thread_self()));
+        anys_status again = blame(ended, anys_recording_poll(all.first_ended->recording));
         *outcome = anys_report(again < 0 ? again : ANYS_OK, "anys_event_wait_any",
                                anys_event_owner(events[ended]), NULL);
         *index = ended;
@@ -118,14 +116,13 @@ static anys_status await_all(const group *all, anys_event *const *events, anys_w
         wait.sleep_at_once = events[i]->flags & ANYS_EVENT_BLOCKING;
         anys_status status = anys_recording_wait(recording, self, wait);
         /* The wait's own failure and not the recording's, unless that gives the same. */
-        if (status < 0 && anys_recording_poll(recording, self) != status)
+        if (status < 0 && anys_recording_poll(recording) != status)
             return blame(i, status);
         if (status < 0 && i < failed)
             failed = i;
     }
-    return failed < all->count
-               ? blame(failed, anys_recording_poll(all->members[failed].recording, self))
-               : ANYS_OK;
+    return failed < all->count ? blame(failed, anys_recording_poll(all->members[failed].recording))
+                               : ANYS_OK;
 }
 
 static anys_status wait_all(anys_event *const *events, size_t count, uint64_t timeout_ns) {

@@ -3,11 +3,14 @@
 #include "core/process.h"
 
 #include <semaphore.h>
+#include <sys/timerfd.h>
+#include <unistd.h>
 
 /* Completions less than 100 us apart keep it polling. */
 #define POLL_NS (150 * ANYS_MICROSECOND)
 /* Queries take the driver's lock, so a pause between sweeps keeps launches quick. */
 #define PAUSE_NS (2 * ANYS_MICROSECOND)
+#define NAPS_A_PROBE 8
 #define STANDBY_NS ANYS_MILLISECOND
 
 /* Waking a thread for each callback would take longer than all the rest, and a second thread that
@@ -23,6 +26,8 @@ static struct watcher {
     bool manned, standby, sleeping;
     bool away; /* the post is empty only because its thread is in a callback */
     uint64_t absences;
+    int alarm; /* a timer that the standby sleeps on, which can be put off without waking it */
+    uint64_t alarm_at;
     uint64_t active_at; /* 0 stands for now */
     sem_t wake;
 } watcher;
@@ -48,7 +53,7 @@ static void end(anys_tracked *tracked, anys_status outcome, void *unused) {
     watch->end(watch, outcome);
 }
 
-static anys_status give_up(anys_recording *recording, const anys_thread *self) {
+static anys_status give_up(anys_recording *recording) {
     return ANYS_FAIL_EXITING();
 }
 
@@ -94,17 +99,32 @@ static void take_post(void) {
 
 static void stand_by(anys_job *job);
 
+/* False if there can be no standby. */
+static bool alert_standby(void) {
+    if (!watcher.standby) {
+        watcher.alarm = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC);
+        if (watcher.alarm < 0)
+            return false;
+        watcher.standby = true;
+        watcher.alarm_at = 0;
+        watcher.stand_by.run = stand_by;
+        anys_workers_start(&watcher.stand_by);
+    }
+    uint64_t now = anys_now();
+    if (watcher.alarm_at < now + STANDBY_NS / 2) {
+        watcher.alarm_at = now + STANDBY_NS;
+        timerfd_settime(watcher.alarm, TFD_TIMER_ABSTIME,
+                        &(struct itimerspec){.it_value = anys_timespec(watcher.alarm_at)}, NULL);
+    }
+    return true;
+}
+
 /* False if another thread has taken the post meanwhile. */
 static bool run_callbacks(void) {
-    if (is_urgent())
+    if (watcher.callbacks.first && (is_urgent() || !alert_standby()))
         hand_over_callbacks();
     if (!watcher.callbacks.first)
         return true;
-    if (!watcher.standby) {
-        watcher.stand_by.run = stand_by;
-        watcher.standby = true;
-        anys_workers_start(&watcher.stand_by);
-    }
     watcher.manned = false;
     watcher.away = true;
     uint64_t absence = ++watcher.absences;
@@ -141,15 +161,16 @@ static void sleep_until(uint64_t time) {
 
 static void keep_watch(void) {
     hand_over_callbacks();
-    for (bool slept = false;;) {
-        look(slept);
+    for (unsigned naps = 0;;) {
+        look(naps % NAPS_A_PROBE == NAPS_A_PROBE - 1);
         if (!run_callbacks())
             return;
         uint64_t now = anys_now();
         watcher.active_at = watcher.active_at ? watcher.active_at : now;
         uint64_t idle = now - watcher.active_at;
-        slept = idle >= (watcher.holds ? ANYS_POLL_NS : POLL_NS);
-        if (!slept)
+        bool polling = idle < (watcher.holds ? ANYS_POLL_NS : POLL_NS);
+        naps += !polling;
+        if (polling)
             pause_briefly(now);
         else if (watcher.tracks.count)
             sleep_until(now + anys_nap_ns(watcher.holds ? idle : 4 * idle));
@@ -167,16 +188,12 @@ static void start(anys_job *job) {
     unlock();
 }
 
-/* It stays for as long as the post keeps being left, and takes it if one absence outlasts a nap. */
 static void stand_by(anys_job *job) {
-    const struct timespec interval = anys_timespec(STANDBY_NS);
+    uint64_t rings;
+    ssize_t ignored = read(watcher.alarm, &rings, sizeof rings);
+    (void)ignored; /* waking early only hands the post over early */
     lock();
-    for (uint64_t seen = 0; seen != watcher.absences;) {
-        seen = watcher.absences;
-        unlock();
-        nanosleep(&interval, NULL);
-        lock();
-    }
+    close(watcher.alarm);
     watcher.standby = false;
     if (watcher.away) {
         take_post();
@@ -270,5 +287,6 @@ void anys_watcher_flush(void) {
 }
 
 void anys_watcher_after_fork(void) {
+    /* The alarm is left to close on exec, since its number may have been in mid-change. */
     watcher = (struct watcher){0};
 }

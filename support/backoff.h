@@ -30,10 +30,10 @@ static inline void anys_spin(uint64_t waited_ns) {
         sched_yield();
 }
 
-/* Naps grow with the wait, so that oversleeping stays under 2% of it. Waking costs up to 20 us in a
+/* Naps grow with the wait, so that oversleeping stays under 2% of it. Waking costs up to 30 us in a
  * virtual machine, so shorter ones would take over 2% of a core. */
 static inline uint64_t anys_nap_ns(uint64_t waited_ns) {
-    return anys_min(5 * ANYS_MICROSECOND + waited_ns / 64, 2 * ANYS_MILLISECOND);
+    return anys_min(5 * ANYS_MICROSECOND + waited_ns / 64, 4 * ANYS_MILLISECOND);
 }
 
 static inline void anys_nap(uint64_t waited_ns, uint64_t at_most_ns) {

@@ -255,7 +255,7 @@ static anys_status perform(run *timing, anys_stream *stream, const anys_work *co
 
 static anys_status compare(anys_stream *stream, const anys_work *const *candidates, uint32_t count,
                            const anys_measure_options *options, anys_measurement **measurements) {
-    ANYS_TRY(anys_stream_admit(stream, anys_thread_self()));
+    ANYS_TRY(anys_stream_admit(stream));
     ANYS_REQUIRE(candidates);
     ANYS_REQUIRE(measurements);
     if (!count || count > ANYS_MAX_CANDIDATES)

@@ -13,7 +13,7 @@
  *
  * It does not stall the stream, so it may run after a synchronize has returned. It may call this
  * API. A slow one holds up its own stream's later notifications; other streams' are handed to
- * another thread within about 2 ms. Those of pinned events are in no order. */
+ * another thread within about 1 ms. Those of pinned events are in no order. */
 ANYS_API anys_status anys_event_notify(anys_event *event,
                                        void (*done)(anys_status status, void *user), void *user);
 
