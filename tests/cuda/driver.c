@@ -10,7 +10,7 @@
 
 #define SYSTEM_DRIVER "libcuda.so.1"
 #define STAND_IN "stand_in/libcuda.so.1"
-#define HANG_SECONDS 90
+#define HANG_SECONDS 20
 #define EXIT_SKIPPED 77
 
 /* A step apart, so that cuda.h's macros add their version suffix first. */
@@ -76,6 +76,10 @@ int main(int argc, char **argv) {
     if (!try_driver(chosen_driver()) || cu.cuInit(0) != CUDA_SUCCESS) {
         printf("Skipped: %s is missing or has no GPU.\n", chosen_driver());
         return getenv("ANYS_TEST_STAND_IN") ? EXIT_FAILURE : EXIT_SKIPPED;
+    }
+    if (on_stand_in() && !getenv("ANYS_TEST_STAND_IN")) {
+        fprintf(stderr, "The stand-in is on the library path, and hides the system's driver.\n");
+        return EXIT_FAILURE;
     }
     fprintf(stderr, "Driver: %s\n", on_stand_in() ? "the stand-in" : "the system's");
     struct criterion_test_set *tests = criterion_initialize();

@@ -3,7 +3,10 @@ if 'cuda' not in plugins
 endif
 
 subdir('stand_in')
-cuda_test_depends = test_depends + older_cuda_drivers + [stand_in_cuda]
+# Meson puts the folder of a library that a test depends on on LD_LIBRARY_PATH, where a stand-in
+# would pass for the system's driver. So the tests depend on this instead.
+cuda_test_depends = test_depends + custom_target('cuda-stand-ins', output: 'stand-ins.stamp',
+  command: ['touch', '@OUTPUT@'], depends: older_cuda_drivers + [stand_in_cuda])
 
 cuda_exe = executable('test-cuda',
   'driver.c', 'exercise.c', 'rig.c',

@@ -94,6 +94,10 @@ CUresult capture_node(CUstream stream, const operation *model, const void *data)
     return CUDA_SUCCESS;
 }
 
+CUresult capture_external(CUstream stream, const operation *node) {
+    return stream->capture.graph ? capture_node(stream, node, NULL) : CUDA_ERROR_ILLEGAL_STATE;
+}
+
 CUresult capture_record(CUevent event, CUstream stream) {
     TRY(check_intact(stream->capture.graph));
     event->capture = stream->capture;
@@ -103,8 +107,8 @@ CUresult capture_record(CUevent event, CUstream stream) {
 CUresult capture_wait(CUstream stream, CUevent event) {
     CUgraph graph = event->capture.graph, own = stream->capture.graph;
     if (!graph)
-        return event->mark ? capture_refuse(own, CUDA_ERROR_STREAM_CAPTURE_ISOLATION)
-                           : check_intact(own);
+        return event->mark || event->page ? capture_refuse(own, CUDA_ERROR_STREAM_CAPTURE_ISOLATION)
+                                          : check_intact(own);
     REQUIRE(graph->status != CU_STREAM_CAPTURE_STATUS_NONE);
     TRY(check_intact(graph));
     if (own && own != graph)

@@ -81,8 +81,10 @@ struct operation {
         WORK
     } kind;
     operation *awaited;
-    const uint32_t *address;
+    uint32_t
+        *address; /* a WAIT_VALUE waits for `value` here, and a shared event's MARK writes it */
     uint32_t value;
+    CUevent external; /* in a graph: each launch records it, or waits for it */
     CUstreamCallback callback;
     void *user;
     CUresult (*run)(void *data); /* called without the lock; an error is a device fault */
@@ -110,6 +112,7 @@ struct CUstream_st {
     operation *last; /* NULL when idle */
     size_t length;
     bool running;
+    uint64_t clock_ns, steps; /* for STAND_IN_MODELLED_CLOCK */
     TAILQ_ENTRY(CUstream_st) among_busy;
     capture_point capture;
 };
@@ -118,6 +121,8 @@ struct CUevent_st {
     object object;
     unsigned flags;
     operation *mark;
+    struct shared_page *page; /* if it is interprocess */
+    int descriptor;           /* of that page in the exporting process, and else -1 */
     capture_point capture;
 };
 
@@ -165,11 +170,23 @@ operation *operation_create(const operation *model, const void *data);
 operation *operation_retain(operation *retained);
 void operation_release(operation *released);
 void engine_queue(CUstream stream, const operation *model, const void *data);
+bool engine_value_reached(const operation *wait);
 void engine_await(operation *awaited);
 void engine_await_context(CUcontext context);
 /* The same, but meanwhile other threads block in engine_await_turn. */
 void engine_await_context_exclusively(CUcontext context);
 void engine_await_turn(void);
+
+/* event.c: outside a capture. */
+CUresult event_record(CUevent event, CUstream stream);
+CUresult event_wait(CUevent event, CUstream stream);
+
+/* ipc.c */
+void ipc_create(CUevent event);
+/* The operation that makes a new record of a shared event. */
+operation ipc_next_mark(CUevent event);
+/* The operation that waits for its latest record, in whichever process that was made. */
+operation ipc_latest_wait(CUevent event);
 
 /* capture.c: each refusal also invalidates the captures that it offends. */
 CUresult capture_refuse(CUgraph graph, CUresult error);
@@ -178,6 +195,7 @@ CUresult capture_refuse_context(CUcontext context);
 CUresult capture_refuse_implicit(CUstream stream);
 CUresult capture_refuse_event(CUevent event);
 CUresult capture_node(CUstream stream, const operation *model, const void *data);
+CUresult capture_external(CUstream stream, const operation *node);
 CUresult capture_record(CUevent event, CUstream stream);
 CUresult capture_wait(CUstream stream, CUevent event);
 

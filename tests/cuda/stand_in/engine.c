@@ -6,6 +6,13 @@
 #define SECOND_NS 1000000000U
 #define VALUE_POLL_NS 100000U
 
+/* The modelled clock, with about an H100's figures. */
+#define TICK_NS 32U
+#define WORK_NS (26 * TICK_NS)
+#define OTHER_NS (41 * TICK_NS)
+
+static bool modelled_clock;
+
 static TAILQ_HEAD(, CUstream_st) busy = TAILQ_HEAD_INITIALIZER(busy);
 
 typedef struct crew {
@@ -46,19 +53,32 @@ static crew *crew_for(CUstream stream) {
     return STAILQ_FIRST(&stream->queue)->kind == CALLBACK ? &callback_crew : &device_crew;
 }
 
+bool engine_value_reached(const operation *wait) {
+    return (int32_t)(__atomic_load_n(wait->address, __ATOMIC_ACQUIRE) - wait->value) >= 0;
+}
+
 /* After a fault, the device's operations end at once and without effect. */
 static bool can_start(CUstream stream) {
     const operation *first = STAILQ_FIRST(&stream->queue);
     if (stream->object.context->fault)
         return true;
     if (first->kind == WAIT_VALUE)
-        return (int32_t)(__atomic_load_n(first->address, __ATOMIC_ACQUIRE) - first->value) >= 0;
+        return engine_value_reached(first);
     return first->kind != WAIT || first->awaited->done;
+}
+
+static uint64_t advance_clock(CUstream stream, const operation *ended) {
+    if (ended->awaited && ended->awaited->done_ns > stream->clock_ns)
+        stream->clock_ns = ended->awaited->done_ns;
+    uint64_t scatter = stream->steps++ % 7 % 2 * TICK_NS;
+    return stream->clock_ns += (ended->kind == WORK ? WORK_NS : OTHER_NS) + scatter;
 }
 
 static void finish(CUstream stream, operation *first) {
     first->done = true;
-    first->done_ns = now_ns();
+    first->done_ns = modelled_clock ? advance_clock(stream, first) : now_ns();
+    if (first->kind == MARK && first->address && !engine_value_reached(first))
+        __atomic_store_n(first->address, first->value, __ATOMIC_RELEASE);
     STAILQ_REMOVE_HEAD(&stream->queue, in_order);
     operation_release(first->awaited);
     operation_release(first);
@@ -149,6 +169,7 @@ static void *serve(void *own_crew) {
 
 static void append(CUstream stream, const operation *model, const void *data) {
     if (!callback_crew.available) {
+        modelled_clock = getenv(STAND_IN_MODELLED_CLOCK);
         hire(&callback_crew);
         hire(&device_crew);
     }

@@ -43,13 +43,20 @@ CUresult cuGraphInstantiateWithFlags(CUgraphExec *executable, CUgraph graph,
     return CUDA_SUCCESS;
 }
 
+static CUresult launch_node(const operation *node, CUstream stream) {
+    if (!node->external || stream->capture.graph)
+        return stream_submit(stream, node, node->data);
+    TRY(object_check(node->external, EVENT));
+    return (node->kind == MARK ? event_record : event_wait)(node->external, stream);
+}
+
 CUresult cuGraphLaunch(CUgraphExec executable, CUstream stream) {
     ENTER();
     TRY(object_check(executable, EXECUTABLE));
     TRY(stream_resolve(&stream));
     for (operation *node = STAILQ_FIRST(&executable->nodes); node;
          node = STAILQ_NEXT(node, in_order))
-        TRY(stream_submit(stream, node, node->data));
+        TRY(launch_node(node, stream));
     return CUDA_SUCCESS;
 }
 

@@ -1,7 +1,7 @@
 /* Streams. */
 #include "driver.h"
 
-#define MAX_QUEUED 1024 /* more work than this blocks its caller */
+#define MAX_QUEUED 1024 /* beyond this, work and callbacks block their caller */
 
 CUstream stream_create(CUcontext context, unsigned flags, int priority) {
     CUstream stream = object_create(STREAM, sizeof *stream, context);
@@ -36,8 +36,10 @@ CUresult stream_submit(CUstream stream, const operation *model, const void *data
     if (stream->capture.graph)
         return capture_node(stream, model, data);
     TRY(capture_refuse_implicit(stream));
-    while (model->kind == WORK && stream->length >= MAX_QUEUED)
+    counts.threads_queuing++;
+    while ((model->kind == WORK || model->kind == CALLBACK) && stream->length >= MAX_QUEUED)
         pthread_cond_wait(&progress, &driver_lock);
+    counts.threads_queuing--;
     engine_queue(stream, model, data);
     return CUDA_SUCCESS;
 }
@@ -105,12 +107,12 @@ CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned flags) {
     ENTER();
     TRY(stream_resolve(&stream));
     TRY(object_check(event, EVENT));
-    REQUIRE(!flags);
+    REQUIRE(flags <= CU_EVENT_WAIT_EXTERNAL);
+    if (flags)
+        return capture_external(stream, &(operation){WAIT, .external = event});
     if (stream->capture.graph || event->capture.graph)
         return capture_wait(stream, event);
-    if (!event->mark)
-        return CUDA_SUCCESS;
-    return stream_submit(stream, &(operation){WAIT, .awaited = event->mark}, NULL);
+    return event_wait(event, stream);
 }
 
 CUresult cuStreamWaitValue32(CUstream stream, CUdeviceptr address, cuuint32_t value,
