@@ -54,7 +54,7 @@ void load_stand_in(void) {
     load_driver(beside_executable(STAND_IN));
 }
 
-static const char *chosen_driver(void) {
+const char *chosen_driver(void) {
     return getenv("ANYS_TEST_STAND_IN") ? beside_executable(STAND_IN) : SYSTEM_DRIVER;
 }
 
@@ -70,6 +70,11 @@ stand_in_counts driver_counts(void) {
     if (!on_stand_in())
         cr_skip_test("only the stand-in driver can count its objects and calls");
     return count();
+}
+
+size_t calls_by_other_threads(void) {
+    stand_in_counts now = count ? count() : (stand_in_counts){0};
+    return now.calls - now.calls_here;
 }
 
 int main(int argc, char **argv) {

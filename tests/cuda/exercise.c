@@ -47,6 +47,46 @@ static void use_events(anys_stream *stream, anys_stream *other, checker *check) 
         STEP(anys_event_release(all[i]));
 }
 
+static void use_notifications(anys_stream *stream, checker *check) {
+    anys_device *device = anys_stream_device(stream);
+    anys_stream *on_cpu = new_cpu_stream();
+    anys_port *port = new_port();
+    anys_event *manual, *after;
+    notice told = {0};
+    size_t index;
+    anys_status outcome;
+    STEP(OK(anys_event_create_manual(device, LONG_TIMEOUT, &manual)));
+    STEP(OK(anys_stream_wait_event(stream, manual)));
+    STEP(after = recorded(stream, 0));
+    STEP(OK(anys_stream_wait_event(on_cpu, after)));
+    STEP(OK(anys_event_notify(after, take_notice, &told)));
+    STEP(OK(anys_port_watch(port, after, LONG_TIMEOUT, NULL)));
+    STEP(GIVES(ANYS_ERROR_TIMEOUT, anys_event_wait_any(&after, 1, 0, &index, &outcome)));
+    STEP(OK(anys_event_signal(manual, ANYS_OK)));
+    STEP(OK(anys_event_wait_all(&after, 1, LONG_TIMEOUT)));
+    STEP(OK(await_port(port, &(void *){NULL})));
+    STEP(expect_notice(&told, ANYS_OK));
+    STEP(OK(anys_stream_synchronize(on_cpu)));
+    anys_event_release(manual);
+    anys_event_release(after);
+    anys_port_release(port);
+    anys_stream_release(on_cpu);
+}
+
+static void use_pinned_kinds(anys_stream *stream, checker *check) {
+    anys_event *shared, *opened, *external;
+    char handle[ANYS_IPC_HANDLE_BYTES];
+    STEP(shared = recorded(stream, ANYS_EVENT_INTERPROCESS));
+    STEP(OK(anys_event_ipc_handle(shared, handle)));
+    STEP(OK(anys_event_ipc_open(anys_stream_device(stream), handle, sizeof handle, 0, &opened)));
+    STEP(external = recorded(stream, ANYS_EVENT_EXTERNAL));
+    anys_event *all[] = {opened, shared, external};
+    for (size_t i = 0; i < COUNT(all); i++) {
+        STEP(OK(anys_event_synchronize(all[i])));
+        STEP(anys_event_release(all[i]));
+    }
+}
+
 static void compute(anys_stream *stream, checker *check) {
     static _Alignas(4096) uint32_t page[1024];
     anys_device *device = anys_stream_device(stream);
@@ -85,6 +125,8 @@ void exercise(anys_device *device, checker *check) {
     STEP(OK(anys_stream_wrap(device, CU_STREAM_PER_THREAD, &streams[2])));
     for (size_t i = 0; i < COUNT(streams); i++) {
         use_events(streams[i], other, check);
+        use_notifications(streams[i], check);
+        use_pinned_kinds(streams[i], check);
         compute(streams[i], check);
         STEP(anys_stream_release(streams[i]));
     }

@@ -7,12 +7,14 @@ subdir('stand_in')
 # would pass for the system's driver. So the tests depend on this instead.
 cuda_test_depends = test_depends + custom_target('cuda-stand-ins', output: 'stand-ins.stamp',
   command: ['touch', '@OUTPUT@'], depends: older_cuda_drivers + [stand_in_cuda])
+cuda_test_depends += executable('peer', 'peer.c', dependencies: [anystream_dep, libc_parts])
 
 cuda_exe = executable('test-cuda',
-  'driver.c', 'exercise.c', 'rig.c',
-  'test_blocking.c', 'test_capture.c', 'test_driver.c', 'test_events.c', 'test_faults.c',
-  'test_kernels.c', 'test_loading.c', 'test_pools.c', 'test_process.c', 'test_streams.c',
-  'test_threads.c', 'test_timer.c',
+  'capturing.c', 'driver.c', 'exercise.c', 'notices.c', 'rig.c',
+  'test_blocking.c', 'test_capture.c', 'test_capture_calls.c', 'test_capture_pinned.c',
+  'test_driver.c', 'test_events.c', 'test_exit.c', 'test_faults.c', 'test_ipc.c', 'test_kernels.c',
+  'test_loading.c', 'test_pools.c', 'test_process.c', 'test_reset.c', 'test_streams.c',
+  'test_stuck.c', 'test_threads.c', 'test_timer.c',
   dependencies: [test_deps, cuda_headers],
 )
 test('cuda-stand-in', cuda_exe,

@@ -150,3 +150,35 @@ void let_it_block(const atomic_bool *returned) {
         nap();
     }
 }
+
+atomic_bool stuck_free_returned;
+static atomic_bool stuck_free_started;
+
+CUdeviceptr memory_to_free(void) {
+    CUdeviceptr address;
+    CU(cuMemAlloc, &address, 4 << 20);
+    return address;
+}
+
+static void *free_in_the_driver(void *address) {
+    CU(cuCtxSetCurrent, primary);
+    stuck_free_started = true;
+    CU(cuMemFree, (CUdeviceptr)address);
+    stuck_free_returned = true;
+    return NULL;
+}
+
+pthread_t start_stuck_free(CUdeviceptr address) {
+    pthread_t thread = start_thread(free_in_the_driver, (void *)address);
+    while (!stuck_free_started)
+        nap();
+    let_it_block(&stuck_free_returned);
+    return thread;
+}
+
+anys_kernel *load_crash_kernel(anys_module **module) {
+    static const char ptx[] = ".version 7.0\n.target sm_70\n.address_size 64\n"
+                              ".visible .entry crash() { trap; }\n";
+    OK(anys_module_load(gpu, ptx, sizeof ptx, module));
+    return kernel_of(*module, "crash");
+}

@@ -15,7 +15,7 @@
 
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 #define MILLISECOND UINT64_C(1000000)
-#define LONG_TIMEOUT (30000 * MILLISECOND)
+#define LONG_TIMEOUT (15000 * MILLISECOND)
 
 #define DRIVER_CALLS(X)                  \
     X(cuInit)                            \
@@ -43,6 +43,8 @@
     X(cuGraphLaunch)                     \
     X(cuGraphDestroy)                    \
     X(cuGraphExecDestroy)                \
+    X(cuIpcGetEventHandle)               \
+    X(cuIpcOpenEventHandle)              \
     X(cuEventCreate)                     \
     X(cuEventDestroy)                    \
     X(cuEventRecord)                     \
@@ -83,6 +85,8 @@ extern struct driver_calls {
 
 /* Valid until the next call. */
 const char *beside_executable(const char *path);
+/* The file that load_chosen_driver loads. Valid as long as the above. */
+const char *chosen_driver(void);
 /* Loads a driver, which the plugin will then prefer to any other. */
 void load_driver(const char *path);
 void load_stand_in(void);
@@ -90,6 +94,8 @@ void load_chosen_driver(void);
 bool on_stand_in(void);
 /* Skips the test on a real driver. */
 stand_in_counts driver_counts(void);
+/* Always 0 on a real driver. */
+size_t calls_by_other_threads(void);
 
 /* rig.c */
 
@@ -130,6 +136,35 @@ void nap(void);
 /* Returns once another thread, which is about to wait for the device in the driver, has got there
  * or has set `returned`. A real driver cannot tell, so it is given ample time. */
 void let_it_block(const atomic_bool *returned);
+
+/* Leaves a thread stuck in cuMemFree behind a held stream. It ends once every hold is open. */
+pthread_t start_stuck_free(CUdeviceptr address);
+extern atomic_bool stuck_free_returned;
+/* For that; call it before the hold. */
+CUdeviceptr memory_to_free(void);
+
+/* A kernel that faults its context. The caller unloads `*module`. */
+anys_kernel *load_crash_kernel(anys_module **module);
+
+/* notices.c */
+
+/* What a notification was told. */
+typedef struct notice {
+    atomic_int runs;
+    anys_status status;
+    char error[512];
+} notice;
+
+void take_notice(anys_status status, void *notice);
+/* Waits for it, and checks that it has run once, with that status. */
+void expect_notice(const notice *awaited, anys_status status);
+anys_port *new_port(void);
+/* Waits on the descriptor, and takes an outcome. */
+anys_status await_port(anys_port *port, void **user);
+anys_event *new_manual(uint64_t timeout_ns);
+anys_stream *new_cpu_stream(void);
+/* An event of the CPU, which is pending until the gate is opened. */
+anys_event *gated_cpu_event(gate *closed);
 
 /* exercise.c: makes every kind of call but a device synchronize, and runs `check`, if any, after
  * each. */

@@ -13,24 +13,15 @@ static pthread_t start_blocked_thread(void *(*run)(void *), void *user) {
     return thread;
 }
 
-static void *free_in_the_driver(void *address) {
-    CU(cuCtxSetCurrent, primary);
-    started = true;
-    CU(cuMemFree, (CUdeviceptr)address);
-    returned = true;
-    return NULL;
-}
-
 Test(blocking, deadlines_hold_while_the_driver_is_stuck) {
-    CUdeviceptr address;
-    CU(cuMemAlloc, &address, 4 << 20);
+    CUdeviceptr address = memory_to_free();
     anys_stream *stream = new_stream(gpu), *spare = new_stream(gpu);
     anys_event *exported = recorded(spare, 0);
     void *native;
     OK(anys_event_native(exported, &native));
     gate *closed = hold(native_of(stream));
     anys_event *event = recorded(stream, 0);
-    pthread_t stuck = start_blocked_thread(free_in_the_driver, (void *)address);
+    pthread_t stuck = start_stuck_free(address);
 
     GIVES(ANYS_PENDING, anys_event_query(event));
     GIVES(ANYS_ERROR_TIMEOUT, anys_event_synchronize_for(event, 20 * MILLISECOND));
@@ -39,7 +30,7 @@ Test(blocking, deadlines_hold_while_the_driver_is_stuck) {
     anys_event_release(new_event(gpu, 0));
     anys_event_release(exported);
     anys_stream_release(spare);
-    cr_assert_not(returned, "the free was never stuck");
+    cr_assert_not(stuck_free_returned, "the free was never stuck");
 
     open_gate(closed);
     OK(anys_event_synchronize_for(event, LONG_TIMEOUT));

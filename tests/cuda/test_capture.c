@@ -1,58 +1,7 @@
 /* Graph capture by other code, on our streams and beside them. */
-#include "tests/cuda/rig.h"
-#include "tests/kernels/kernels.h"
+#include "tests/cuda/capturing.h"
 
-#define CAPTURING ANYS_ERROR_CAPTURING
-
-static anys_module *module;
-static anys_kernel *add;
-static anys_stream *stream, *side;
-static CUstream native;
-static uint32_t *total; /* pinned */
-
-static void prepare(void) {
-    open_gpu();
-    module = load_test_module(gpu);
-    add = kernel_of(module, TEST_KERNEL_ADD_VALUE);
-    stream = new_stream(gpu);
-    side = new_stream(gpu);
-    native = native_of(stream);
-    total = new_word(ANYS_MEMORY_PINNED);
-}
-
-static void unload(void) {
-    OK(anys_module_unload(module));
-}
-
-TestSuite(capture, .init = prepare, .fini = unload);
-
-/* The graph starts by adding 1 to the total. */
-static void begin_capture(void) {
-    CU(cuStreamBeginCapture, native, CU_STREAM_CAPTURE_MODE_GLOBAL);
-    OK(launch_add(stream, add, total, 1));
-}
-
-static void check_intact(const char *call) {
-    CUstreamCaptureStatus status;
-    CU(cuStreamIsCapturing, native, &status);
-    cr_assert(status == CU_STREAM_CAPTURE_STATUS_ACTIVE, "the capture was ruined by %s", call);
-}
-
-static void expect_each_replay_to_add(uint32_t amount) {
-    CUgraph graph;
-    CUgraphExec executable;
-    CU(cuStreamEndCapture, native, &graph);
-    CU(cuGraphInstantiateWithFlags, &executable, graph, 0);
-    OK(anys_device_synchronize(gpu));
-    cr_assert_eq(*total, 0, "captured work ran at once");
-    for (uint32_t replays = 1; replays <= 3; replays++) {
-        CU(cuGraphLaunch, executable, native);
-        OK(anys_stream_synchronize(stream));
-        cr_assert_eq(*total, replays * amount);
-    }
-    CU(cuGraphExecDestroy, executable);
-    CU(cuGraphDestroy, graph);
-}
+TestSuite(capture, .init = prepare_capture, .fini = unload_kernels);
 
 static void *exercise_beside_capture(void *unused) {
     exercise(gpu, check_intact);
@@ -112,16 +61,14 @@ Test(capture, our_events_fork_and_join) {
     anys_event_release(edge);
 }
 
-#define REFUSED(call)           \
-    do {                        \
-        GIVES(CAPTURING, call); \
-        ERROR_SAYS("captur");   \
-        check_intact(#call);    \
-    } while (0)
-
 static void *make_refused_calls(void *captured) {
     atomic_int calls = 0;
     double milliseconds;
+    notice never = {0};
+    anys_port *port = new_port();
+    anys_event *pair[] = {new_event(gpu, 0), captured};
+    size_t index;
+    anys_status outcome;
     REFUSED(anys_stream_query(stream));
     REFUSED(anys_stream_synchronize(stream));
     REFUSED(anys_stream_synchronize_for(stream, LONG_TIMEOUT));
@@ -131,7 +78,15 @@ static void *make_refused_calls(void *captured) {
     REFUSED(anys_event_synchronize_for(captured, LONG_TIMEOUT));
     REFUSED(anys_event_elapsed_time(captured, captured, &milliseconds));
     REFUSED(anys_device_synchronize(gpu));
-    cr_assert_eq(calls, 0);
+    REFUSED(anys_event_notify(captured, take_notice, &never));
+    REFUSED(anys_event_notify_within(captured, 0, take_notice, &never));
+    REFUSED(anys_port_watch(port, captured, 0, NULL));
+    REFUSED(anys_event_wait_any(pair, COUNT(pair), LONG_TIMEOUT, &index, &outcome));
+    REFUSED(anys_event_wait_all(pair, COUNT(pair), LONG_TIMEOUT));
+    GIVES(ANYS_PENDING, anys_port_take(port, &outcome, &(void *){NULL}));
+    cr_assert(calls == 0 && never.runs == 0);
+    anys_port_release(port);
+    anys_event_release(pair[0]);
     return NULL;
 }
 
@@ -175,9 +130,14 @@ Test(capture, the_default_stream_is_refused_while_a_blocking_stream_is_captured)
     anys_stream *legacy = wrap(NULL);
     anys_event *event = new_event(gpu, 0);
     begin_capture();
+    REFUSED(anys_stream_is_capturing(legacy, &(uint32_t){0}));
     REFUSED(anys_stream_query(legacy));
     REFUSED(anys_stream_synchronize(legacy));
     REFUSED(anys_event_record(event, legacy));
+    REFUSED(anys_stream_wait_stream(legacy, side));
+    REFUSED(anys_stream_wait_stream(side, legacy));
+    REFUSED(anys_stream_call(legacy, count_call, &(atomic_int){0}));
+    REFUSED(anys_stream_copy(legacy, total, new_word(ANYS_MEMORY_DEVICE), sizeof *total));
     REFUSED(fill_word(legacy, total, 0));
     REFUSED(launch_add(legacy, add, total, 0));
     expect_each_replay_to_add(1);

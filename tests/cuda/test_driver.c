@@ -50,6 +50,13 @@ Test(driver, the_legacy_stream_waits_for_blocking_streams) {
     CU(cuEventSynchronize, event);
 }
 
+Test(driver, a_shared_event_cannot_be_opened_by_its_exporter) {
+    CUipcEventHandle handle;
+    CU(cuEventCreate, &event, CU_EVENT_INTERPROCESS | CU_EVENT_DISABLE_TIMING);
+    CU(cuIpcGetEventHandle, &handle, event);
+    CU_GIVES(CUDA_ERROR_INVALID_CONTEXT, cuIpcOpenEventHandle, &event, handle);
+}
+
 static void begin_capture(void) {
     CU(cuStreamBeginCapture, stream, CU_STREAM_CAPTURE_MODE_GLOBAL);
 }

@@ -1,4 +1,4 @@
-/* Kernel faults, and resets of the test's own context. */
+/* Kernel faults. */
 #include "tests/cuda/rig.h"
 
 #include <stdlib.h>
@@ -10,11 +10,8 @@ static anys_kernel *crash;
 static anys_stream *stream;
 
 static void load_crash(void) {
-    static const char ptx[] = ".version 7.0\n.target sm_70\n.address_size 64\n"
-                              ".visible .entry crash() { trap; }\n";
     open_gpu();
-    OK(anys_module_load(gpu, ptx, sizeof ptx, &module));
-    crash = kernel_of(module, "crash");
+    crash = load_crash_kernel(&module);
     stream = new_stream(gpu);
 }
 
@@ -137,6 +134,127 @@ Test(faults, host_functions_run_once_in_order_with_the_fault) {
     release_all();
 }
 
+/* Events behind the crash on its own stream, and on one that waits for that; the last is pinned. */
+static gate *queue_doomed_events(anys_event **events, size_t count) {
+    anys_stream *bystander = new_stream(gpu);
+    gate *closed = hold(native_of(stream));
+    queue_crash();
+    OK(anys_stream_wait_stream(bystander, stream));
+    for (size_t i = 0; i < count; i++)
+        events[i] = recorded(i % 2 ? stream : bystander, i % 3 ? 0 : ANYS_EVENT_TIMING);
+    OK(anys_event_native(events[count - 1], &(void *){NULL}));
+    anys_stream_release(bystander);
+    return closed;
+}
+
+static void release_events(anys_event **events, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        anys_event_release(events[i]);
+}
+
+Test(faults, each_notification_fires_once_with_it) {
+    static anys_event *events[40];
+    static notice notices[COUNT(events)], earlier, later;
+    anys_event *before = recorded(stream, 0);
+    OK(anys_event_synchronize(before));
+    gate *closed = queue_doomed_events(events, COUNT(events));
+    for (size_t i = 0; i < COUNT(events); i++)
+        OK(anys_event_notify_within(events[i], i % 4 ? ANYS_FOREVER : LONG_TIMEOUT, take_notice,
+                                    &notices[i]));
+    release_events(events, COUNT(events));
+    open_gate(closed);
+    for (size_t i = 0; i < COUNT(notices); i++) {
+        expect_notice(&notices[i], FAULT);
+        cr_assert(strstr(notices[i].error, "CUDA_ERROR_"), "%s", notices[i].error);
+    }
+
+    OK(anys_event_notify(before, take_notice, &earlier));
+    OK(anys_event_record(before, stream));
+    OK(anys_event_notify(before, take_notice, &later));
+    expect_notice(&earlier, ANYS_OK);
+    expect_notice(&later, FAULT);
+    GIVES(FAULT, anys_device_synchronize(gpu));
+    for (size_t i = 0; i < COUNT(notices); i++)
+        expect_notice(&notices[i], FAULT);
+    anys_event_release(before);
+    release_all();
+}
+
+Test(faults, a_port_reports_it_once_for_each_watch) {
+    anys_event *events[10];
+    int taken[COUNT(events)] = {0};
+    anys_port *port = new_port();
+    gate *closed = queue_doomed_events(events, COUNT(events));
+    for (size_t i = 0; i < COUNT(events); i++)
+        OK(anys_port_watch(port, events[i], ANYS_FOREVER, &taken[i]));
+    open_gate(closed);
+    void *user;
+    for (size_t i = 0; i < COUNT(events); i++) {
+        GIVES(FAULT, await_port(port, &user));
+        ERROR_SAYS("CUDA_ERROR_");
+        cr_assert_eq(++*(int *)user, 1);
+    }
+    GIVES(FAULT, anys_device_synchronize(gpu));
+    GIVES(ANYS_PENDING, anys_port_take(port, &(anys_status){0}, &user));
+    anys_port_release(port);
+    release_events(events, COUNT(events));
+    release_all();
+}
+
+Test(faults, waits_for_any_and_all_report_it) {
+    anys_event *events[5] = {new_manual(ANYS_FOREVER)};
+    open_gate(queue_doomed_events(events + 1, COUNT(events) - 1));
+    size_t index;
+    anys_status outcome;
+    OK(anys_event_wait_any(events, COUNT(events), LONG_TIMEOUT, &index, &outcome));
+    GIVES(FAULT, outcome);
+    ERROR_SAYS("CUDA_ERROR_");
+    cr_assert_gt(index, 0);
+    OK(anys_event_signal(events[0], ANYS_OK));
+    GIVES(FAULT, anys_event_wait_all(events, COUNT(events), LONG_TIMEOUT));
+    ERROR_SAYS("event 1");
+    release_events(events, COUNT(events));
+    release_all();
+}
+
+Test(faults, cpu_streams_that_waited_fail_and_can_be_cleared) {
+    anys_event *events[2];
+    anys_stream *waiters[] = {new_cpu_stream(), new_cpu_stream(), new_cpu_stream()};
+    call_record calls[COUNT(waiters)] = {0};
+    gate *closed = queue_doomed_events(events, COUNT(events));
+    OK(anys_stream_wait_event(waiters[0], events[0]));
+    OK(anys_stream_wait_stream(waiters[1], waiters[0]));
+    open_gate(closed);
+    GIVES(FAULT, anys_event_synchronize(events[1]));
+    OK(anys_stream_wait_stream(waiters[2], stream));
+    for (size_t i = 0; i < COUNT(waiters); i++) {
+        OK(anys_stream_call(waiters[i], note_call, &calls[i]));
+        GIVES(FAULT, anys_stream_synchronize_for(waiters[i], LONG_TIMEOUT));
+        ERROR_SAYS("CUDA_ERROR_");
+        GIVES(FAULT, calls[i].status);
+        OK(anys_stream_clear_error(waiters[i]));
+        OK(anys_stream_synchronize(waiters[i]));
+        anys_stream_release(waiters[i]);
+    }
+    release_events(events, COUNT(events));
+    release_all();
+}
+
+Test(faults, a_stream_held_for_the_host_reports_it) {
+    anys_stream *held = new_stream(gpu);
+    anys_event *manual = new_manual(ANYS_FOREVER);
+    OK(anys_stream_wait_event(held, manual));
+    crash_unseen();
+    GIVES(FAULT, anys_stream_synchronize_for(held, LONG_TIMEOUT));
+    OK(anys_stream_wait_event(stream, manual));
+    OK(anys_event_signal(manual, ANYS_OK));
+    OK(anys_event_query(manual));
+    GIVES(FAULT, anys_device_synchronize(gpu));
+    anys_event_release(manual);
+    anys_stream_release(held);
+    release_all();
+}
+
 Test(faults, a_waiter_on_another_device_fails_but_that_device_works) {
     if (!on_stand_in())
         cr_skip_test("a real fault can end every context of the process");
@@ -151,71 +269,4 @@ Test(faults, a_waiter_on_another_device_fails_but_that_device_works) {
     anys_stream_release(waiter);
     anys_stream_release(bystander);
     release_all();
-}
-
-static void expect_reset_to_work(bool after_fault, bool used_again_first) {
-    exercise(gpu, NULL);
-    anys_event *event = recorded(stream, 0), *exported = recorded(stream, 0);
-    void *native;
-    OK(anys_event_native(exported, &native));
-    anys_stream *wrapped = wrap(foreign_stream());
-    new_word(ANYS_MEMORY_DEVICE);
-    if (after_fault)
-        queue_crash();
-    GIVES(after_fault ? FAULT : ANYS_OK, anys_device_synchronize(gpu));
-    CU(cuDevicePrimaryCtxReset, 0);
-
-    if (used_again_first) {
-        exercise(gpu, NULL);
-        GIVES(ANYS_ERROR_DEVICE_RESET, anys_stream_query(stream));
-        GIVES(ANYS_ERROR_DEVICE_RESET, anys_event_query(exported));
-    }
-    anys_event_release(event);
-    anys_event_release(exported);
-    anys_stream_release(wrapped);
-    release_all();
-    exercise(gpu, NULL);
-    OK(anys_device_synchronize(gpu));
-}
-
-TestSuite(reset, .init = load_crash);
-
-Test(reset, old_objects_release_then_new_ones_work) {
-    expect_reset_to_work(false, false);
-}
-
-Test(reset, new_objects_work_then_old_ones_release) {
-    expect_reset_to_work(false, true);
-}
-
-Test(reset, it_ends_a_fault_if_the_driver_recovers) {
-    if (!on_stand_in())
-        cr_skip_test("a real driver does not recover from a fault");
-    setenv(STAND_IN_RECOVERS, "1", true);
-    expect_reset_to_work(true, true);
-}
-
-Test(reset, after_a_fault_old_objects_release_and_the_device_stays_lost) {
-    anys_event *event = recorded(stream, 0);
-    queue_crash();
-    GIVES(FAULT, anys_device_synchronize(gpu));
-    CU(cuDevicePrimaryCtxReset, 0);
-    anys_event_release(event);
-    release_all();
-    void *pointer;
-    cr_assert_lt(anys_memory_allocate(gpu, ANYS_MEMORY_DEVICE, 1, &pointer), 0);
-    ERROR_SAYS("CUDA_ERROR_");
-}
-
-Test(reset, an_old_event_can_be_released_after_the_vendor_reopens_the_device) {
-    anys_event *event = recorded(stream, 0);
-    void *native;
-    OK(anys_event_native(event, &native));
-    OK(anys_device_synchronize(gpu));
-    CU(cuDevicePrimaryCtxReset, 0);
-    CU(cuDevicePrimaryCtxRetain, &primary, 0);
-    anys_event_release(event);
-    release_all();
-    OK(anys_device_synchronize(gpu));
-    exercise(gpu, NULL);
 }

@@ -88,6 +88,7 @@ Test(pools, devices_are_not_mixed) {
 }
 
 Test(pools, memory_and_modules_go_back_to_the_driver) {
+    exercise(gpu, NULL); /* the page of holds is kept */
     size_t ranges = driver_counts().device[0].ranges;
     exercise(gpu, NULL);
     cr_assert_eq(driver_counts().device[0].ranges, ranges);
