@@ -115,14 +115,26 @@ static void outlives_its_stream_and_other_references(anys_device *device) {
     EXPECT_OK(anys_event_synchronize(event));
 }
 
+/* A word of the refusal, or NULL if the device must honour the flags. */
+static const char *objection_to(anys_device *device, uint32_t flags) {
+    if (flags & ANYS_EVENT_INTERPROCESS && flags & (ANYS_EVENT_TIMING | ANYS_EVENT_EXTERNAL))
+        return "interprocess";
+    if (flags & ANYS_EVENT_INTERPROCESS && !has_capability(device, ANYS_CAPABILITY_IPC))
+        return "ipc";
+    if (flags & ANYS_EVENT_EXTERNAL && !has_capability(device, ANYS_CAPABILITY_EXTERNAL_EVENTS))
+        return "external";
+    return flags & ANYS_EVENT_TIMING && !has_capability(device, ANYS_CAPABILITY_TIMING) ? "timing"
+                                                                                        : NULL;
+}
+
 static void flags_are_honoured_or_refused(anys_device *device) {
     anys_stream *stream = new_stream(device);
-    bool can_time = has_capability(device, ANYS_CAPABILITY_TIMING);
-    for (uint32_t flags = 0; flags < 2 * ANYS_EVENT_INTERPROCESS; flags++) {
+    for (uint32_t flags = 0; flags < 2 * ANYS_EVENT_EXTERNAL; flags++) {
         anys_event *event = NULL;
-        if (flags & ANYS_EVENT_INTERPROCESS || (flags & ANYS_EVENT_TIMING && !can_time)) {
+        const char *objection = objection_to(device, flags);
+        if (objection) {
             EXPECT_ERROR(anys_event_create(device, flags, &event), ANYS_ERROR_UNSUPPORTED,
-                         flags & ANYS_EVENT_INTERPROCESS ? "interprocess" : "timing");
+                         objection);
             EXPECT(!event);
             continue;
         }
@@ -137,7 +149,7 @@ static void flags_are_honoured_or_refused(anys_device *device) {
 
 static void unknown_flags_are_refused(anys_device *device) {
     anys_event *event = NULL;
-    for (uint32_t flag = 2 * ANYS_EVENT_INTERPROCESS; flag; flag <<= 1)
+    for (uint32_t flag = 2 * ANYS_EVENT_EXTERNAL; flag; flag <<= 1)
         EXPECT_ERROR(anys_event_create(device, flag | ANYS_EVENT_BLOCKING, &event),
                      ANYS_ERROR_INVALID_ARGUMENT, "no event flag");
     EXPECT(!event);
