@@ -143,6 +143,20 @@ anys_status xpu_open(anys_backend_driver_info *info) {
     return ANYS_OK;
 }
 
+/* Intel's driver ignores a counter-based event's host scope, and flushes the GPU's cache only in
+ * its own blocking wait. We poll, so only GPUs that need no flush will do: Max and Arc B. */
+static bool needs_no_flush(uint32_t family, uint32_t release) {
+    return (family == 12 && (release == 60 || release == 61)) ||
+           (family == 20 && (release == 1 || release == 2));
+}
+
+/* The driver's API version does not tell, so try. Such an event holds nothing on the device. */
+static bool makes_counter_events(const xpu_device *device) {
+    ze_event_handle_t event;
+    return xpu_counter_event_create(driver.context, device->handle, &event) == ANYS_OK &&
+           ZE(zeEventDestroy, event) == ANYS_OK;
+}
+
 static anys_status read_basics(xpu_device *device, anys_device_properties *properties) {
     xpu_ip_version ip = {XPU_TYPE_IP_VERSION};
     /* With the older type, the resolution is in whole nanoseconds: 0.16% off at 19.2 MHz. */
@@ -152,10 +166,13 @@ static anys_status read_basics(xpu_device *device, anys_device_properties *prope
     snprintf(properties->model, sizeof properties->model, "%s", basics.name);
     memcpy(properties->uuid, basics.uuid.id, sizeof properties->uuid);
     properties->compute_units = basics.numSlices * basics.numSubslicesPerSlice;
+    uint32_t family = ip.ipVersion >> 22, release = ip.ipVersion >> 14 & 0xff;
     /* As ocloc's -device takes it. */
     if (driver.is_intel && ip.ipVersion)
-        snprintf(properties->architecture, sizeof properties->architecture, "%u.%u.%u",
-                 ip.ipVersion >> 22, ip.ipVersion >> 14 & 0xff, ip.ipVersion & 0x3f);
+        snprintf(properties->architecture, sizeof properties->architecture, "%u.%u.%u", family,
+                 release, ip.ipVersion & 0x3f);
+    device->has_counter_events =
+        (!driver.is_intel || needs_no_flush(family, release)) && makes_counter_events(device);
 
     uint32_t bits = basics.timestampValidBits;
     device->tick_mask = bits < 64 ? (UINT64_C(1) << bits) - 1 : UINT64_MAX;
@@ -197,13 +214,6 @@ static anys_status read_parts(xpu_device *device, anys_device_properties *proper
     return ANYS_HOST_FAIL(ANYS_ERROR_DRIVER, "%s has no compute queue", properties->model);
 }
 
-/* The driver's API version does not tell, so try. Such an event holds nothing on the device. */
-static bool has_counter_events(const xpu_device *device) {
-    ze_event_handle_t event;
-    return xpu_counter_event_create(driver.context, device->handle, &event) == ANYS_OK &&
-           ZE(zeEventDestroy, event) == ANYS_OK;
-}
-
 anys_status xpu_describe(uint32_t index, anys_device_properties *properties) {
     xpu_device *device = &devices[index];
     ANYS_TRY(read_basics(device, properties));
@@ -211,7 +221,6 @@ anys_status xpu_describe(uint32_t index, anys_device_properties *properties) {
     device->limits.stype = ZE_STRUCTURE_TYPE_DEVICE_COMPUTE_PROPERTIES;
     ANYS_TRY(ZE(zeDeviceGetComputeProperties, device->handle, &device->limits));
     properties->max_block_threads = device->limits.maxTotalGroupSize;
-    device->has_counter_events = has_counter_events(device);
     /* A pooled event cannot be recorded again under one handle while something waits for it. */
     if (!device->has_counter_events)
         properties->capabilities &= ~(uint64_t)ANYS_CAPABILITY_NATIVE_EVENTS;

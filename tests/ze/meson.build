@@ -61,6 +61,10 @@ foreach generation : ['old', 'new']
   endif
 endforeach
 
+# A new driver, yet pooled events.
+test('ze-integrated-conformance', conformance_exe, env: ze_env + {'ZE_TEST_DEVICES': 'ii'},
+  depends: ze_depends, timeout: 300)
+
 subdir('old_loader')
 
 # Intel's own loaders, which ./fetch gets. Sanitizers cannot see into them.

@@ -53,3 +53,11 @@ Test(opening, the_default_context_is_used_where_there_is_one) {
     cr_assert(native_context);
     cr_assert(!is_new_generation() || native_context == zeDriverGetDefaultContext(driver));
 }
+
+Test(opening, a_gpu_whose_cache_needs_flushing_gets_pooled_events) {
+    setenv("ZE_TEST_DEVICES", "i", 1);
+    open_rig();
+    anys_event *event = recorded(new_stream(device), 0);
+    OK(anys_event_synchronize(event));
+    REFUSED(anys_event_native(event, &(void *){NULL}), ANYS_ERROR_UNSUPPORTED, "native_events");
+}

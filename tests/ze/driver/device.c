@@ -148,7 +148,8 @@ ze_result_t zeDeviceGetProperties(ze_device_handle_t device, ze_device_propertie
     snprintf(basics->name, sizeof basics->name, "Test device %u", number);
     for (ze_base_properties_t *more = basics->pNext; more; more = more->pNext)
         if (more->stype == XPU_TYPE_IP_VERSION)
-            ((xpu_ip_version *)more)->ipVersion = 20U << 22 | 1U << 14 | 4U;
+            ((xpu_ip_version *)more)->ipVersion =
+                20U << 22 | (device->letter == 'i' ? 4U : 1U) << 14 | 4U;
         else if (more->stype == XPU_TYPE_USABLE_MEMORY && state.generation == NEW)
             ((xpu_usable_memory *)more)->currUsableMemSize = DEVICE_BYTES - device->allocated;
     return ZE_RESULT_SUCCESS;

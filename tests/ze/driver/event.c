@@ -81,6 +81,8 @@ ze_result_t zeEventDestroy(ze_event_handle_t event) {
 ze_result_t zeEventQueryStatus(ze_event_handle_t event) {
     LOCKED;
     CHECK_EVENT(event);
+    REQUIRE(!event->counter_based || event->device->letter != 'i',
+            "this GPU's cache is not flushed for a counter-based event's query");
     return !event->flag || event->flag->set ? ZE_RESULT_SUCCESS : ZE_RESULT_NOT_READY;
 }
 
