@@ -57,6 +57,8 @@ anys_status hip_describe(uint32_t index, anys_device_properties *properties) {
     properties->max_block_threads = attribute(device, hipDeviceAttributeMaxThreadsPerBlock);
     if (!can_hold(device))
         properties->capabilities &= ~(uint64_t)ANYS_CAPABILITY_HOLDS;
+    if (!runtime.edits_captures)
+        properties->capabilities &= ~(uint64_t)ANYS_CAPABILITY_EXTERNAL_EVENTS;
     return ANYS_OK;
 }
 

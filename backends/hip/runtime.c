@@ -90,6 +90,7 @@ anys_status hip_open(anys_backend_driver_info *info) {
         {"hipGetDevicePropertiesR0600", &runtime.properties_6, false},
         {"hipStreamGetDevice", &runtime.since_5_6, false},
         HIP_SYMBOLS(REQUIRE)};
+    static const anys_vendor_symbol graph_symbols[] = {HIP_GRAPH_SYMBOLS(REQUIRE)};
 #undef REQUIRE
     anys_vendor_library library;
     int count = 0, version;
@@ -104,6 +105,8 @@ anys_status hip_open(anys_backend_driver_info *info) {
         return anys_vendor_too_old(&library, missing);
 
     ANYS_TRY(HIP(hipRuntimeGetVersion, &version));
+    runtime.edits_captures =
+        runtime.since_5_6 && !anys_vendor_bind(&library, graph_symbols, ANYS_COUNT(graph_symbols));
     runtime.last_error_is_last_result = version < 7 * VERSION_MAJOR;
     snprintf(info->description, sizeof info->description, "HIP %d.%d, %.400s",
              version / VERSION_MAJOR, version % VERSION_MAJOR / VERSION_MINOR, library.path);

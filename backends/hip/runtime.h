@@ -54,14 +54,23 @@
     X(hipModuleGetFunction)               \
     X(hipModuleLaunchKernel)
 
+/* For editing a graph while it is being captured. */
+#define HIP_GRAPH_SYMBOLS(X)              \
+    X(hipStreamGetCaptureInfo_v2)         \
+    X(hipStreamUpdateCaptureDependencies) \
+    X(hipGraphAddEventRecordNode)         \
+    X(hipGraphAddEventWaitNode)
+
 typedef struct hip_runtime {
 #define DECLARE(name) __typeof__(name) *(name);
     HIP_SYMBOLS(DECLARE)
+    HIP_GRAPH_SYMBOLS(DECLARE)
 #undef DECLARE
     /* hipGetDeviceProperties, for the layouts of ROCm 5 and of ROCm 6 on. One may be NULL. */
     hipError_t (*properties_5)(void *properties, int device);
     hipError_t (*properties_6)(void *properties, int device);
-    void *since_5_6; /* a symbol that only dates the runtime */
+    void *since_5_6;     /* a symbol that only dates the runtime */
+    bool edits_captures; /* it has those symbols, and can capture a launch */
     /* Before HIP 7, where even hipErrorNotReady replaces the thread's last error. */
     bool last_error_is_last_result;
 } hip_runtime;
@@ -75,6 +84,7 @@ typedef struct hip_context {
     uint64_t canary_id;
     unsigned char *byte_values; /* before ROCm 5.6: pinned, and each byte holds its own index */
     anys_hold_words holds;
+    atomic_bool has_captured; /* we have seen a capture that we can edit */
 } hip_context;
 
 anys_status hip_open(anys_backend_driver_info *info);

@@ -27,8 +27,20 @@ anys_status hip_priorities(void *context, int32_t *most_urgent, int32_t *least_u
 anys_status hip_native(void *context, uint32_t kind, void **native);
 anys_status hip_synchronize(void *context);
 
-anys_status hip_is_capturing(void *context, void *stream, bool *capturing);
 anys_status hip_call_host(void *context, void *stream, const anys_host_call *call);
+
+anys_status hip_create_event(void *context, uint32_t flags, void *storage);
+void hip_destroy_event(void *context, void *storage);
+anys_status hip_record_event(void *context, void *storage, uint32_t flags, void *stream);
+anys_status hip_query_event(void *context, void *storage);
+anys_status hip_wait_event(void *context, void *stream, void *event_context, void *event);
+anys_status hip_elapsed(void *context, void *start, void *end, double *milliseconds);
+anys_status hip_export_event(void *context, void *storage, void **native);
+anys_status hip_import_event(void *context, void *native, uint32_t flags, void *storage);
+
+anys_status hip_is_capturing(void *context, void *stream, bool *capturing);
+anys_status hip_record_external(void *context, void *event, void *stream);
+anys_status hip_wait_external(void *context, void *stream, void *event);
 
 anys_status hip_allocate(void *context, uint32_t kind, size_t bytes, void **pointer);
 anys_status hip_free(void *context, uint32_t kind, void *pointer);

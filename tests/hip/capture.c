@@ -26,12 +26,17 @@ static void begin_capture(void) {
     MUST(anys_stream_fill(stream, seeded, &(uint32_t){SEED}, sizeof *seeded, sizeof *seeded));
 }
 
-static void expect_graph_gives(uint32_t value) {
+static hipGraphExec_t end_capture(void) {
     hipGraph_t graph;
     hipGraphExec_t runnable;
     MUST(anys_stream_copy(stream, result, seeded, sizeof *result));
     MUST_HIP(VENDOR(hipStreamEndCapture)(handle_of(stream), &graph));
     MUST_HIP(VENDOR(hipGraphInstantiate)(&runnable, graph, NULL, NULL, 0));
+    return runnable;
+}
+
+static void expect_graph_gives(uint32_t value) {
+    hipGraphExec_t runnable = end_capture();
     MUST(anys_stream_synchronize(stream));
     cr_assert_eq(*result, 0, "captured work has run");
     for (int replay = 0; replay < 2; replay++, *result = 0) {
@@ -147,4 +152,113 @@ Test(capture, survives_work_on_its_own_thread) {
     begin_capture();
     work_elsewhere(NULL);
     expect_graph_gives(SEED);
+}
+
+/* HIP would make the branch a fork of itself, and recurse without end when the capture ends. */
+Test(capture, a_branch_can_wait_for_its_own_event) {
+    anys_stream *branch = new_stream();
+    begin_capture();
+    MUST(anys_stream_wait_stream(branch, stream));
+    MUST(anys_stream_fill(branch, seeded, &(uint8_t){0x0c}, 1, 1));
+    MUST(anys_stream_wait_event(branch, recorded_on(branch)));
+    MUST(anys_stream_wait_stream(stream, branch));
+    expect_graph_gives(0x0102030c);
+}
+
+Test(capture, branches_can_wait_for_each_other) {
+    anys_stream *left = new_stream(), *right = new_stream();
+    begin_capture();
+    MUST(anys_stream_wait_stream(left, stream));
+    MUST(anys_stream_fill(left, seeded, &(uint16_t){0x0a0b}, 2, 2));
+    MUST(anys_stream_wait_stream(right, left));
+    MUST(anys_stream_wait_stream(right, stream));
+    MUST(anys_stream_fill(right, seeded, &(uint8_t){0x0c}, 1, 1));
+    MUST(anys_stream_wait_stream(left, right));
+    MUST(anys_stream_wait_stream(stream, left));
+    expect_graph_gives(0x01020a0c);
+}
+
+static void query_during_capture(anys_event *event, hipEvent_t native) {
+    close_gate(stream, &gate);
+    MUST_HIP(VENDOR(hipEventRecord)(native, handle_of(stream)));
+    begin_capture();
+    GIVES(anys_event_query(event), ANYS_PENDING);
+    sem_post(&gate);
+    MUST(anys_event_synchronize(event));
+    expect_graph_gives(SEED);
+    anys_event_release(event);
+}
+
+Test(capture, an_exported_event_that_the_program_recorded_before_it_can_be_queried) {
+    anys_event *event;
+    void *native;
+    MUST(anys_event_create(device, 0, &event));
+    MUST(anys_event_native(event, &native));
+    query_during_capture(event, native);
+}
+
+Test(capture, an_imported_timing_event_from_before_it_can_be_queried) {
+    anys_event *event;
+    hipEvent_t native;
+    MUST_HIP(VENDOR(hipEventCreateWithFlags)(&native, hipEventDefault));
+    MUST(anys_event_import(device, native, ANYS_EVENT_TIMING, &event));
+    MUST(anys_event_query(event));
+    query_during_capture(event, native);
+}
+
+static anys_event *external_event(void) {
+    anys_event *event;
+    anys_status status = anys_event_create(device, ANYS_EVENT_EXTERNAL | ANYS_EVENT_TIMING, &event);
+    GIVES(status, is_early_runtime() ? ANYS_ERROR_UNSUPPORTED : ANYS_OK);
+    return status == ANYS_OK ? event : NULL;
+}
+
+Test(capture, each_replay_records_external_events) {
+    anys_event *start = external_event(), *end = external_event();
+    if (!start)
+        return;
+    begin_capture();
+    MUST(anys_event_record(start, stream));
+    MUST(anys_stream_fill(stream, seeded, &(uint8_t){0x0c}, 1, 1));
+    MUST(anys_event_record(end, stream));
+    MUST(anys_event_query(end));
+    hipGraphExec_t runnable = end_capture();
+    for (int replay = 0; replay < 2; replay++) {
+        double milliseconds;
+        close_gate(stream, &gate);
+        MUST_HIP(VENDOR(hipGraphLaunch)(runnable, handle_of(stream)));
+        GIVES(anys_event_query(end), ANYS_PENDING);
+        sem_post(&gate);
+        MUST(anys_stream_synchronize(stream));
+        MUST(anys_event_elapsed_time(start, end, &milliseconds));
+        cr_assert(milliseconds > 0 && *result == 0x0102030c);
+    }
+    anys_event_release(start);
+    anys_event_release(end);
+}
+
+Test(capture, each_replay_waits_for_an_external_event) {
+    anys_event *filled = external_event();
+    if (!filled)
+        return;
+    anys_stream *other = new_stream();
+    MUST(anys_stream_fill(stream, seeded, "", 1, sizeof *seeded));
+    MUST(anys_stream_synchronize(stream));
+    uint32_t *unread = device_word();
+    MUST_HIP(VENDOR(hipStreamBeginCapture)(handle_of(stream), hipStreamCaptureModeGlobal));
+    MUST(anys_stream_fill(stream, unread, "", 1,
+                          sizeof *unread)); /* the wait is not the first node */
+    MUST(anys_stream_wait_event(stream, filled));
+    hipGraphExec_t runnable = end_capture();
+    for (uint32_t replay = 1; replay <= 2; replay++) {
+        close_gate(other, &gate);
+        MUST(anys_stream_fill(other, seeded, &replay, sizeof replay, sizeof replay));
+        MUST(anys_event_record(filled, other));
+        MUST_HIP(VENDOR(hipGraphLaunch)(runnable, handle_of(stream)));
+        GIVES(anys_stream_synchronize_for(stream, 10 * ANYS_MILLISECOND), ANYS_ERROR_TIMEOUT);
+        sem_post(&gate);
+        MUST(anys_stream_synchronize(stream));
+        cr_assert_eq(*result, replay);
+    }
+    anys_event_release(filled);
 }

@@ -17,6 +17,22 @@ Test(hip_7, the_programs_last_error_stays) {
     cr_assert_eq(VENDOR(hipGetLastError)(), hipErrorInvalidDevice);
 }
 
+Test(hip_7, an_exported_event_that_was_never_recorded_is_complete) {
+    anys_event *event;
+    void *native;
+    MUST(anys_event_create(device, 0, &event));
+    MUST(anys_event_native(event, &native));
+    MUST(anys_event_query(event));
+    MUST_HIP(VENDOR(hipPeekAtLastError)());
+    anys_event_release(event);
+}
+
+/* This library cannot edit a capture. */
+Test(hip_7, external_events_need_their_symbols) {
+    anys_event *event;
+    GIVES(anys_event_create(device, ANYS_EVENT_EXTERNAL, &event), ANYS_ERROR_UNSUPPORTED);
+}
+
 static struct {
     sem_t ran;
     size_t count, places[4];

@@ -52,7 +52,8 @@ assert(hip_compile.length() > 0, 'test_hip_runtimes needs clang, lld and clang-t
 
 subdir('hsa')
 over_hsa_exe = executable('test-hip',
-  'any_runtime.c', 'capture.c', 'modules.c', 'streams.c', 'vendor.c', dependencies: hip_test_deps)
+  'any_runtime.c', 'capture.c', 'modules.c', 'streams.c', 'stuck.c', 'vendor.c',
+  dependencies: hip_test_deps)
 over_hsa_depends = test_depends + [hsa_stand_in]
 # A process takes 0.2 s to start HIP, so the suites run on one device: the one that is not current.
 over_hsa = test_env + {
