@@ -61,7 +61,7 @@ foreach generation : ['old', 'new']
   endif
 endforeach
 
-# A new driver, yet pooled events.
+# A new driver, yet pooled events, and streams that hold each other up.
 test('ze-integrated-conformance', conformance_exe, env: ze_env + {'ZE_TEST_DEVICES': 'ii'},
   depends: ze_depends, timeout: 300)
 

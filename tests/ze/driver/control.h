@@ -7,8 +7,8 @@
  *                       old      none of those
  *                       ancient  too old to keep a list in order
  *   ZE_TEST_CLOCK_BITS  the valid bits of its 19.2 MHz clock; by default 64 if new, else 36
- *   ZE_TEST_DEVICES     a letter each: d (Battlemage), i (integrated: Lunar Lake), n (no GPU); by
- *                       default "dd"
+ *   ZE_TEST_DEVICES     a letter each: d (Battlemage), i (integrated: Lunar Lake, whose lists share
+ *                       a hardware queue), n (no GPU); by default "dd"
  *   ZE_TEST_KERNELS     a module of CPU kernels, which run in place of their SPIR-V namesakes
  */
 #ifndef ANYS_TESTS_ZE_CONTROL_H

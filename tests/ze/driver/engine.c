@@ -6,7 +6,18 @@
 static ze_command_list_handle_t busy;
 static uint64_t submitted;
 
+/* Most of Intel's GPUs put lists of one priority into one hardware queue. */
+static bool is_behind_another(ze_command_list_handle_t list) {
+    for (ze_command_list_handle_t other = busy; other; other = other->next_busy)
+        if (other->device == list->device && other->made_as.priority == list->made_as.priority &&
+            other->first->serial < list->first->serial)
+            return true;
+    return false;
+}
+
 static bool can_go_on(ze_command_list_handle_t list) {
+    if (list->device->letter == 'i' && is_behind_another(list))
+        return false;
     return !list->paused && !list->device->lost && (!list->first->wait || list->first->wait->set);
 }
 
