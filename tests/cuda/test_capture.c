@@ -61,14 +61,26 @@ Test(capture, our_events_fork_and_join) {
     anys_event_release(edge);
 }
 
-static void *make_refused_calls(void *captured) {
-    atomic_int calls = 0;
-    double milliseconds;
+static void make_refused_watches(anys_event *captured) {
     notice never = {0};
     anys_port *port = new_port();
     anys_event *pair[] = {new_event(gpu, 0), captured};
     size_t index;
     anys_status outcome;
+    REFUSED(anys_event_notify(captured, take_notice, &never));
+    REFUSED(anys_event_notify_within(captured, 0, take_notice, &never));
+    REFUSED(anys_port_watch(port, captured, 0, NULL));
+    REFUSED(anys_event_wait_any(pair, COUNT(pair), LONG_TIMEOUT, &index, &outcome));
+    REFUSED(anys_event_wait_all(pair, COUNT(pair), LONG_TIMEOUT));
+    GIVES(ANYS_PENDING, anys_port_take(port, &outcome, &(void *){NULL}));
+    cr_assert_eq(never.runs, 0);
+    anys_port_release(port);
+    anys_event_release(pair[0]);
+}
+
+static void *make_refused_calls(void *captured) {
+    atomic_int calls = 0;
+    double milliseconds;
     REFUSED(anys_stream_query(stream));
     REFUSED(anys_stream_synchronize(stream));
     REFUSED(anys_stream_synchronize_for(stream, LONG_TIMEOUT));
@@ -78,15 +90,8 @@ static void *make_refused_calls(void *captured) {
     REFUSED(anys_event_synchronize_for(captured, LONG_TIMEOUT));
     REFUSED(anys_event_elapsed_time(captured, captured, &milliseconds));
     REFUSED(anys_device_synchronize(gpu));
-    REFUSED(anys_event_notify(captured, take_notice, &never));
-    REFUSED(anys_event_notify_within(captured, 0, take_notice, &never));
-    REFUSED(anys_port_watch(port, captured, 0, NULL));
-    REFUSED(anys_event_wait_any(pair, COUNT(pair), LONG_TIMEOUT, &index, &outcome));
-    REFUSED(anys_event_wait_all(pair, COUNT(pair), LONG_TIMEOUT));
-    GIVES(ANYS_PENDING, anys_port_take(port, &outcome, &(void *){NULL}));
-    cr_assert(calls == 0 && never.runs == 0);
-    anys_port_release(port);
-    anys_event_release(pair[0]);
+    cr_assert_eq(calls, 0);
+    make_refused_watches(captured);
     return NULL;
 }
 
@@ -128,6 +133,7 @@ Test(capture, the_default_stream_is_refused_while_a_blocking_stream_is_captured)
     CU(cuStreamCreateWithPriority, &native, CU_STREAM_DEFAULT, 0);
     stream = wrap(native);
     anys_stream *legacy = wrap(NULL);
+    atomic_int calls = 0;
     anys_event *event = new_event(gpu, 0);
     begin_capture();
     REFUSED(anys_stream_is_capturing(legacy, &(uint32_t){0}));
@@ -136,7 +142,7 @@ Test(capture, the_default_stream_is_refused_while_a_blocking_stream_is_captured)
     REFUSED(anys_event_record(event, legacy));
     REFUSED(anys_stream_wait_stream(legacy, side));
     REFUSED(anys_stream_wait_stream(side, legacy));
-    REFUSED(anys_stream_call(legacy, count_call, &(atomic_int){0}));
+    REFUSED(anys_stream_call(legacy, count_call, &calls));
     REFUSED(anys_stream_copy(legacy, total, new_word(ANYS_MEMORY_DEVICE), sizeof *total));
     REFUSED(fill_word(legacy, total, 0));
     REFUSED(launch_add(legacy, add, total, 0));

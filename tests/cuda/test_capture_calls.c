@@ -60,6 +60,38 @@ Test(capture_calls, a_stream_released_in_mid_capture_serves_no_new_one) {
     expect_each_replay_to_add(1);
 }
 
+Test(capture_calls, a_forked_stream_released_in_mid_capture_serves_no_new_one) {
+    begin_capture();
+    for (int forks = 0; forks < 8; forks++) {
+        anys_stream *forked = new_stream(gpu);
+        cr_assert_not(is_capturing(forked));
+        OK(anys_stream_wait_stream(forked, stream));
+        OK(launch_add(forked, add, total, 10));
+        OK(anys_stream_wait_stream(stream, forked));
+        anys_stream_release(forked);
+    }
+    expect_each_replay_to_add(81);
+}
+
+Test(capture_calls, a_wait_for_an_event_of_an_ended_capture_fails_and_the_stream_goes_on) {
+    begin_capture();
+    anys_event *captured = recorded(stream, 0);
+    expect_each_replay_to_add(1);
+    cr_assert_lt(anys_stream_wait_event(side, captured), 0);
+    cr_assert_not(is_capturing(side));
+    OK(anys_stream_synchronize(side));
+    anys_event_release(captured);
+}
+
+Test(capture_calls, a_wait_between_two_captures_ruins_the_waiters) {
+    CUstream other = native_of(side);
+    begin_capture();
+    CU(cuStreamBeginCapture, other, CU_STREAM_CAPTURE_MODE_GLOBAL);
+    GIVES(CAPTURING, anys_stream_wait_stream(stream, side));
+    expect_ruined();
+    cu.cuStreamEndCapture(other, &(CUgraph){NULL});
+}
+
 Test(capture_calls, it_can_wait_for_the_host_only_once_that_is_done) {
     static gate closed;
     anys_event *manual = new_manual(ANYS_FOREVER), *on_cpu = gated_cpu_event(&closed);

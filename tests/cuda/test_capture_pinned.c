@@ -137,6 +137,15 @@ Test(capture_pinned, a_query_of_one_that_other_code_recorded_inside_ruins_it) {
     anys_event_release(pinned);
 }
 
+Test(capture_pinned, the_default_streams_wait_for_such_a_one_ruins_it) {
+    anys_event *pinned = imported();
+    begin_capture();
+    CU(cuEventRecord, handle, native);
+    GIVES(CAPTURING, anys_stream_wait_event(wrap(NULL), pinned));
+    expect_ruined();
+    anys_event_release(pinned);
+}
+
 Test(capture_pinned, recording_one_inside_while_it_has_a_notification_ruins_it) {
     notice told = {0};
     anys_event *pinned = imported();

@@ -80,8 +80,6 @@ static anys_status only_take_the_handle(anys_stream *stream, void *user) {
 }
 
 Test(timer, nothing_through_the_native_handle_is_no_work) {
-    if (on_stand_in())
-        cr_skip_test("only a device's clock is steady enough to tell nothing from an empty kernel");
     anys_stream *stream = new_stream(gpu);
     GIVES(ANYS_ERROR_NO_WORK, measure(stream, only_take_the_handle, NULL));
     anys_stream_release(stream);
