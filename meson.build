@@ -23,6 +23,7 @@ plugin_install_dir = get_option('libdir') / plugin_folder_name
 
 install_subdir('include/anystream', install_dir: get_option('includedir'))
 subdir('backends')
+subdir('interop')
 subdir('timer')
 subdir('core')
 subdir('conformance')

@@ -22,9 +22,10 @@ static void cross(anys_watch *watch, anys_status outcome) {
     free(waiting);
 }
 
+/* No driver call comes between the hold and its watch: another thread's free could block that call,
+ * and itself wait for the hold. */
 static anys_status build(bridge *waiting, anys_stream *stream) {
     ANYS_TRY(anys_hold_close(waiting->hold, stream));
-    anys_hold_mark(waiting->hold, stream);
     ANYS_TRY(anys_stream_inherit(stream, waiting->verdict));
     return anys_watcher_add(&waiting->watch, ANYS_FOREVER);
 }
@@ -50,5 +51,6 @@ anys_status anys_bridge(anys_stream *stream, anys_recording *recording) {
     /* The caller learns that there is no wait, and the stream goes on as it was. */
     if (status < 0)
         cross(&waiting->watch, ANYS_OK);
+    anys_hold_mark(hold, stream);
     return anys_context_check_queued(stream->context, status);
 }

@@ -91,9 +91,9 @@ static anys_status postpone(anys_disposal *disposal) {
     return status;
 }
 
-anys_status anys_dispose_after_work(anys_disposal *disposal) {
+anys_status anys_dispose_after_work(anys_disposal *disposal, bool later) {
     anys_context *context = disposal->context;
-    if (anys_thread_self()->calling.device)
+    if (later || anys_thread_self()->calling.device)
         return postpone(disposal);
     if (anys_context_alive(context)) {
         ANYS_TRY(anys_context_check_queued(context, drain(context, false, false)));

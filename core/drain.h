@@ -14,8 +14,9 @@ typedef struct anys_disposal {
     void (*forget)(struct anys_disposal *disposal);
 } anys_disposal;
 
-/* Waits for the work queued on the device, then disposes and forgets. A host function must not
- * wait, so there a library thread does it. If this fails, nothing has been forgotten. */
-anys_status anys_dispose_after_work(anys_disposal *disposal);
+/* Waits for the work queued on the device, then disposes and forgets. A library thread does it if
+ * `later`, and for a host function, which must not wait. If this fails, nothing has been forgotten.
+ */
+anys_status anys_dispose_after_work(anys_disposal *disposal, bool later);
 
 #endif

@@ -83,6 +83,7 @@ const char *anys_status_name(anys_status status) {
         NAME(ANYS_ERROR_NO_WORK);
         NAME(ANYS_ERROR_INTERRUPTED);
         NAME(ANYS_ERROR_ABANDONED);
+        NAME(ANYS_ERROR_USER);
     default:
         return "unknown status";
     }

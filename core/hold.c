@@ -8,10 +8,11 @@ struct anys_hold {
     STAILQ_ENTRY(anys_hold) among_spare;
     anys_context *context;
     void *native;
+    anys_refs steps;        /* of marking and giving, those still to come */
     anys_recording *passed; /* a marker behind its last use */
 };
 
-void anys_hold_give(anys_hold *hold) {
+static void shelve(anys_hold *hold) {
     anys_process_lock();
     STAILQ_INSERT_TAIL(&hold->context->spare_holds, hold, among_spare);
     anys_process_unlock();
@@ -27,7 +28,7 @@ static anys_hold *reuse(anys_context *context) {
     if (!hold)
         return NULL;
     if (!hold->passed || anys_recording_reach(hold->passed) != ANYS_OK) {
-        anys_hold_give(hold);
+        shelve(hold);
         return NULL;
     }
     anys_recording_release(hold->passed);
@@ -48,6 +49,7 @@ anys_status anys_hold_take(anys_context *context, anys_hold **hold) {
         }
     }
     taken->passed = NULL;
+    anys_refs_start(&taken->steps, 2);
     *hold = taken;
     return ANYS_OK;
 }
@@ -63,6 +65,13 @@ void anys_hold_open(anys_hold *hold) {
     hold->context->vtable->hold_open(hold->context->native, hold->native);
 }
 
+void anys_hold_give(anys_hold *hold) {
+    if (anys_refs_drop(&hold->steps))
+        shelve(hold);
+}
+
+/* Without a marker, nothing says when the stream has passed, and the hold stays on the shelf. */
 void anys_hold_mark(anys_hold *hold, anys_stream *stream) {
     anys_record_marker(stream, &hold->passed);
+    anys_hold_give(hold);
 }

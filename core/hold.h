@@ -16,11 +16,9 @@ anys_status anys_hold_close(anys_hold *hold, anys_stream *stream);
 /* Works even while other threads are stuck in the driver. */
 void anys_hold_open(anys_hold *hold);
 
-/* Notes how to tell that `stream` has passed the hold's last use. Without that it is never reused.
- */
+/* A hold is reused once both of these have been called, in either order. The first notes how to
+ * tell that `stream` has passed it, and can block in the driver; the second is for an open hold. */
 void anys_hold_mark(anys_hold *hold, anys_stream *stream);
-
-/* Returns an open hold. Calls no driver. */
 void anys_hold_give(anys_hold *hold);
 
 #endif

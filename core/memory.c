@@ -112,7 +112,7 @@ anys_status anys_memory_allocate(anys_device *device, uint32_t kind, size_t byte
     return ANYS_REPORT(device, allocate(device, kind, bytes, pointer));
 }
 
-static anys_status give_back(anys_device *device, void *pointer, bool registered) {
+static anys_status give_back(anys_device *device, void *pointer, bool registered, bool later) {
     /* Not anys_context_get, which calls the driver: a host function may free. */
     anys_context *context = atomic_load(&device->context);
     if (context && atomic_load(&context->status) == ANYS_ERROR_FORKED)
@@ -122,19 +122,23 @@ static anys_status give_back(anys_device *device, void *pointer, bool registered
         return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT,
                          "%p is not the start of memory %s on the device", pointer,
                          registered ? "registered" : "allocated");
-    anys_status status = anys_dispose_after_work(&memory->disposal);
+    anys_status status = anys_dispose_after_work(&memory->disposal, later);
     if (status < 0 && list(memory) < 0)
         free(memory);
     return status;
 }
 
-static anys_status free_memory(anys_device *device, void *pointer) {
+static anys_status free_memory(anys_device *device, void *pointer, bool later) {
     ANYS_REQUIRE(device);
-    return pointer ? give_back(device, pointer, false) : ANYS_OK;
+    return pointer ? give_back(device, pointer, false, later) : ANYS_OK;
 }
 
 anys_status anys_memory_free(anys_device *device, void *pointer) {
-    return ANYS_REPORT(device, free_memory(device, pointer));
+    return ANYS_REPORT(device, free_memory(device, pointer, false));
+}
+
+anys_status anys_memory_free_later(anys_device *device, void *pointer) {
+    return ANYS_REPORT(device, free_memory(device, pointer, true));
 }
 
 static anys_status register_memory(anys_device *device, void *pointer, size_t bytes) {
@@ -167,7 +171,7 @@ static anys_status unregister_memory(anys_device *device, void *pointer) {
     /* It cannot be put off like a free, since the owner may reuse the memory once we return. */
     if (anys_thread_self()->calling.device)
         return ANYS_FAIL(ANYS_ERROR_DEADLOCK, "a host function cannot wait for a whole device");
-    return give_back(device, pointer, true);
+    return give_back(device, pointer, true, false);
 }
 
 anys_status anys_memory_unregister(anys_device *device, void *pointer) {

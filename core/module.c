@@ -88,7 +88,7 @@ anys_status anys_module_unload(anys_module *module) {
     if (!module || atomic_load(&module->disposal.context->status) == ANYS_ERROR_FORKED)
         return ANYS_OK;
     const anys_device *device = device_of(module);
-    return ANYS_REPORT(device, anys_dispose_after_work(&module->disposal));
+    return ANYS_REPORT(device, anys_dispose_after_work(&module->disposal, false));
 }
 
 static int by_name(const void *first, const void *second) {

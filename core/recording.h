@@ -114,8 +114,12 @@ typedef struct anys_wait {
     uint64_t timeout_ns;
     uint64_t start;
     bool sleep_at_once;
-    bool background; /* a library thread's, which must leave the driver alone at exit */
+    bool background;     /* a library thread's, which must leave the driver alone at exit */
+    uint64_t checked_ns; /* how long it had waited at its last check for an interrupt */
 } anys_wait;
+
+/* Call between looks. Fails if the wait should end for a reason other than its timeout. */
+anys_status anys_wait_check(anys_wait *wait, uint64_t waited_ns);
 
 anys_status anys_wait_timed_out(const anys_wait *wait);
 

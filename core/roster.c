@@ -172,7 +172,9 @@ anys_status anys_roster_visit(anys_roster *roster, anys_status (*visit)(anys_str
     anys_lock_acquire(&roster->lock);
     for (anys_stream *stream = LIST_FIRST(&roster->all); stream && status >= 0;
          stream = LIST_NEXT(stream, among_all)) {
-        bool given_back = stream->kind == ANYS_STREAM_WRAPPED && !atomic_load(&stream->refs);
+        /* A kept one may be gone at any time, and is left to the vendor's own device-wide wait. */
+        bool given_back = stream->kind == ANYS_STREAM_WRAPPED &&
+                          (!atomic_load(&stream->refs) || atomic_load(&stream->keepers));
         if (given_back)
             continue;
         stream->borrowers++;

@@ -24,6 +24,7 @@ static anys_stream *allocate(anys_context *context, anys_stream_kind kind) {
 void anys_stream_clear(anys_stream *stream) {
     if (atomic_load_explicit(&stream->verdict, memory_order_relaxed))
         anys_stream_drop_verdict(stream);
+    atomic_store_explicit(&stream->handed_out, false, memory_order_relaxed);
     free(stream->label);
     stream->label = NULL;
 }
@@ -158,7 +159,7 @@ static anys_status refuse_other_devices(const anys_device *device, anys_stream_k
     return ANYS_OK;
 }
 
-static anys_status wrap(anys_device *device, void *native, anys_stream **stream) {
+anys_status anys_stream_wrap_unreported(anys_device *device, void *native, anys_stream **stream) {
     ANYS_REQUIRE(stream);
     anys_context *context;
     ANYS_TRY(anys_context_get(device, &context));
@@ -185,25 +186,27 @@ static anys_status wrap(anys_device *device, void *native, anys_stream **stream)
         if (!listed)
             return ANYS_FAIL_NO_MEMORY();
     }
+    atomic_store_explicit(&listed->handed_out, true, memory_order_relaxed);
     *stream = listed;
     return ANYS_OK;
 }
 
 anys_status anys_stream_wrap(anys_device *device, void *native, anys_stream **stream) {
-    return ANYS_REPORT(device, wrap(device, native, stream));
+    return ANYS_REPORT(device, anys_stream_wrap_unreported(device, native, stream));
 }
 
-static anys_status native_handle(anys_stream *stream, void **native) {
+anys_status anys_stream_native_unreported(anys_stream *stream, void **native) {
     ANYS_TRY(anys_stream_admit_here(stream));
     ANYS_REQUIRE(native);
     if (stream->kind == ANYS_STREAM_OWNED && !atomic_load(&stream->exposed))
         ANYS_TRY(anys_roster_expose(&stream->context->roster, stream));
+    atomic_store_explicit(&stream->handed_out, true, memory_order_relaxed);
     *native = stream->key.handle;
     return ANYS_OK;
 }
 
 anys_status anys_stream_native(anys_stream *stream, void **native) {
-    return ANYS_REPORT_STREAM(stream, native_handle(stream, native));
+    return ANYS_REPORT_STREAM(stream, anys_stream_native_unreported(stream, native));
 }
 
 static bool is_counted(const anys_stream *stream) {
@@ -216,13 +219,39 @@ anys_stream *anys_stream_retain(anys_stream *stream) {
     return stream;
 }
 
+/* With keepers there is no last release to do this in. No new borrower comes while it is kept. */
+static void await_our_threads(anys_stream *stream) {
+    uint64_t start = 0;
+    while (atomic_load(&stream->refs) == atomic_load(&stream->keepers) + 1 &&
+           (atomic_load(&stream->borrowers) ||
+            (atomic_load(&stream->helped) && !anys_lane_idle(&stream->markers)))) {
+        start = start ? start : anys_now();
+        anys_back_off(start);
+    }
+}
+
 void anys_stream_release(anys_stream *stream) {
     if (!is_counted(stream))
         return;
+    if (stream->kind == ANYS_STREAM_WRAPPED &&
+        atomic_load_explicit(&stream->keepers, memory_order_relaxed))
+        await_our_threads(stream);
     for (uint32_t refs = atomic_load_explicit(&stream->refs, memory_order_relaxed); refs > 1;)
         if (atomic_compare_exchange_weak(&stream->refs, &refs, refs - 1))
             return;
     anys_roster_release(&stream->context->home->roster, stream);
+}
+
+anys_stream *anys_stream_keep(anys_stream *stream) {
+    anys_stream_retain(stream);
+    atomic_fetch_add(&stream->keepers, 1);
+    return stream;
+}
+
+void anys_stream_unkeep(anys_stream *stream) {
+    if (stream)
+        atomic_fetch_sub(&stream->keepers, 1);
+    anys_stream_release(stream);
 }
 
 uint64_t anys_stream_id(const anys_stream *stream) {

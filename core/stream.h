@@ -24,10 +24,12 @@ struct anys_stream {
     atomic_bool
         worked; /* we have queued more than records and waits since the timer cleared this */
     atomic_bool exposed;    /* other code knows the handle */
+    atomic_bool handed_out; /* the same, since it was last revived */
     atomic_bool capturable; /* it is exposed, or has waited for what may be in a capture */
     anys_stream_kind kind;
     int32_t priority;
     anys_refs refs;
+    atomic_uint keepers; /* references that only spare a thread wrapping it again */
     char *label;
     _Atomic uint64_t position; /* of its latest record */
 
@@ -41,7 +43,8 @@ struct anys_stream {
     /* Under the roster's lock. */
     LIST_ENTRY(anys_stream) among_all;
     TAILQ_ENTRY(anys_stream) among_spare;
-    uint32_t borrowers;
+    atomic_uint borrowers; /* also read without it */
+    atomic_bool helped;    /* `markers` has been used */
 };
 
 static inline anys_status anys_stream_admit_here(const anys_stream *stream) {
@@ -128,7 +131,14 @@ anys_status anys_stream_inherit(anys_stream *stream, anys_verdict *awaited);
 /* Later work is downstream of a wait for another device. */
 anys_status anys_stream_cross(anys_stream *stream);
 
+/* A reference that is no user's: with one, the library uses a wrapped stream only when asked to.
+ * The second accepts NULL. */
+anys_stream *anys_stream_keep(anys_stream *stream);
+void anys_stream_unkeep(anys_stream *stream);
+
 /* The public calls, leaving the last error alone. */
+anys_status anys_stream_wrap_unreported(anys_device *device, void *native, anys_stream **stream);
+anys_status anys_stream_native_unreported(anys_stream *stream, void **native);
 anys_status anys_stream_create_unreported(anys_device *device, const anys_stream_options *options,
                                           anys_stream **stream);
 anys_status anys_stream_call_unreported(anys_stream *stream,

@@ -86,14 +86,16 @@ static void answer(anys_job *job) {
     release_request(asked);
 }
 
-static anys_status await_answer(request *asked, const anys_wait *wait, stream_end *end) {
+static anys_status await_answer(request *asked, anys_wait *wait, stream_end *end) {
     uint64_t patience = wait->timeout_ns > HELPER_GRACE_NS ? wait->timeout_ns : HELPER_GRACE_NS;
     while (!atomic_load(&asked->answered)) {
         uint64_t waited = anys_now() - wait->start;
-        if (waited >= patience) {
+        anys_status status =
+            waited < patience ? anys_wait_check(wait, waited) : anys_wait_timed_out(wait);
+        if (status < 0) {
             if (anys_lane_cancel(&asked->stream->markers, &asked->job))
                 atomic_fetch_sub(&asked->refs, 1);
-            return anys_wait_timed_out(wait);
+            return status;
         }
         if (waited < HELPER_GRACE_NS)
             anys_spin(waited);
@@ -111,6 +113,7 @@ static anys_status find_end_by_helper(anys_stream *stream, anys_wait *wait, stre
     if (!asked)
         return ANYS_FAIL_NO_MEMORY();
     *asked = (request){.job.run = answer, .refs = 2, .stream = stream};
+    atomic_store(&stream->helped, true);
     anys_status status = anys_lane_add(&stream->markers, &asked->job);
     if (status < 0) {
         free(asked);

@@ -33,6 +33,9 @@ typedef struct anys_thread {
     uint64_t serial;         /* unique and nonzero once adopted */
     anys_event *spare_event; /* saves a malloc and a free where events are used one at a time */
     struct anys_scope *scopes;
+    anys_stream *followed; /* a framework's stream, kept for the next anys_stream_current */
+    anys_status (*interrupt_check)(void *user);
+    void *interrupt_user;
     anys_pool_cache caches[ANYS_POOL_CACHES];
     uint16_t current_device[ANYS_MAX_BACKENDS]; /* for vendors that keep none themselves */
 } anys_thread;

@@ -61,6 +61,7 @@ static anys_status await_any(group *events, anys_wait wait) {
         if (!can_end)
             return ANYS_FAIL_OWN_STREAM();
         uint64_t waited = anys_now() - wait.start;
+        ANYS_TRY(anys_wait_check(&wait, waited));
         if (waited >= wait.timeout_ns)
             return anys_wait_timed_out(&wait);
         sweep.probe = waited >= ANYS_POLL_NS || wait.sleep_at_once;

@@ -89,8 +89,9 @@ static anys_status take(run *timing, candidate *one, bool held, anys_sample *sam
  */
 static anys_status require_work(const run *timing, const candidate *one) {
     const anys_stream *stream = timing->sampler.stream;
-    bool reachable =
-        one->forked || (atomic_load(&stream->exposed) && stream->context->vtable->stream_wrap);
+    bool known =
+        atomic_load(stream->kind == ANYS_STREAM_OWNED ? &stream->handed_out : &stream->exposed);
+    bool reachable = one->forked || (known && stream->context->vtable->stream_wrap);
     bool long_enough =
         one->estimate.median + timing->scale.offset_us > timing->calibration.nothing_us;
     if (one->worked || (reachable && (long_enough || !is_held(timing))))

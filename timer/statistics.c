@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #define CONFIDENCE 0.95
+/* Stopping when an interval is narrow favours lucky ones, so each is made wider than it claims. */
+#define WIDENED 0.975
 /* Half a nanosecond, in microseconds: anything less is rounding. */
 #define LEAST_STEP 0.0005
 
@@ -35,7 +37,7 @@ static size_t lower_rank(size_t count, double *confidence) {
     }
     double covered = count % 2 ? 0 : -1;
     size_t below = middle;
-    for (weight = 1; below > 0 && covered < CONFIDENCE * total; below--) {
+    for (weight = 1; below > 0 && covered < WIDENED * total; below--) {
         covered += 2 * weight;
         weight *= (double)below / (double)(count - below + 1);
     }

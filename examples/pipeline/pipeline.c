@@ -3,6 +3,8 @@
 #include "advance.h"
 #include "timeline.h"
 
+#include "../must.h"
+
 #include <anystream/anystream.h>
 
 #include <inttypes.h>
@@ -27,13 +29,6 @@ typedef struct pipeline {
     anys_stream *streams[STAGES];
     anys_event *began[STAGES][CHUNKS], *ended[STAGES][CHUNKS];
 } pipeline;
-
-static void must(anys_status status) {
-    if (status < 0) {
-        fprintf(stderr, "pipeline: %s\n", anys_last_error());
-        exit(EXIT_FAILURE);
-    }
-}
 
 static uint32_t *allocate(anys_device *device, uint32_t kind) {
     void *memory;

@@ -48,7 +48,7 @@ static anys_status check(const task *self, const void *result) {
             char cause[128];
             snprintf(cause, sizeof cause, "value %zu of task %s is %#x, not %#x", i, self->name,
                      values[i], expected);
-            return anys_fail(ANYS_ERROR_INVALID_ARGUMENT, cause);
+            return anys_fail(ANYS_ERROR_USER, cause);
         }
     }
     results_right++;

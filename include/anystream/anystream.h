@@ -17,6 +17,7 @@
 #include <anystream/base.h>
 #include <anystream/device.h>
 #include <anystream/event.h>
+#include <anystream/interop.h>
 #include <anystream/ipc.h>
 #include <anystream/kernel.h>
 #include <anystream/memory.h>

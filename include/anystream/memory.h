@@ -20,6 +20,11 @@ ANYS_API anys_status anys_memory_allocate(anys_device *device, uint32_t kind, si
  * everything, so do not free older memory after one. */
 ANYS_API anys_status anys_memory_free(anys_device *device, void *pointer);
 
+/* The same, but it returns at once anywhere. While a GPU's driver frees, it waits for all work
+ * queued by then and blocks other threads' records, so no such work may be waiting for one of
+ * those. */
+ANYS_API anys_status anys_memory_free_later(anys_device *device, void *pointer);
+
 /* Pins the caller's own host memory. A range that overlaps a registered or allocated one is
  * ANYS_ERROR_INVALID_ARGUMENT. Needs ANYS_CAPABILITY_REGISTRATION. */
 ANYS_API anys_status anys_memory_register(anys_device *device, void *pointer, size_t bytes);

@@ -25,7 +25,8 @@ ANYS_API anys_status anys_event_notify_within(anys_event *event, uint64_t timeou
                                               void *user);
 
 /* Blocks until one of `count` events has ended, and gives its index and outcome, with
- * anys_last_error set if that is a failure. ANYS_ERROR_TIMEOUT if none ends in time. */
+ * anys_last_error set if that is a failure. Of several, it gives any one. ANYS_ERROR_TIMEOUT if
+ * none ends in time. */
 ANYS_API anys_status anys_event_wait_any(anys_event *const *events, size_t count,
                                          uint64_t timeout_ns, size_t *index, anys_status *outcome);
 
@@ -33,6 +34,11 @@ ANYS_API anys_status anys_event_wait_any(anys_event *const *events, size_t count
  * failed. ANYS_ERROR_TIMEOUT if one does not end in time. `count` may be 0. */
 ANYS_API anys_status anys_event_wait_all(anys_event *const *events, size_t count,
                                          uint64_t timeout_ns);
+
+/* Has this thread's host waits call `check` at least every 50 ms while they sleep, so that a
+ * program can answer Ctrl-C. A failure from it, such as ANYS_ERROR_INTERRUPTED, ends the wait, and
+ * changes nothing else. NULL removes it. */
+ANYS_API void anys_set_interrupt_check(anys_status (*check)(void *user), void *user);
 
 /* A port collects outcomes behind one file descriptor, for epoll, libuv or asyncio. */
 typedef struct anys_port anys_port;
@@ -47,8 +53,9 @@ ANYS_API void anys_port_release(anys_port *port);
  * it. -1 for NULL. */
 ANYS_API int32_t anys_port_descriptor(const anys_port *port);
 
-/* Adds the recording's outcome to the port when it ends, or ANYS_ERROR_TIMEOUT after `timeout_ns`.
- * Outcomes of one stream arrive in recording order. */
+/* Adds the recording's outcome to the port when it ends, or else ANYS_ERROR_TIMEOUT after
+ * `timeout_ns`, which ends this watch and leaves the event to be watched again. Outcomes of one
+ * stream arrive in recording order. */
 ANYS_API anys_status anys_port_watch(anys_port *port, anys_event *event, uint64_t timeout_ns,
                                      void *user);
 

@@ -31,7 +31,8 @@ enum {
     ANYS_ERROR_DEVICE_RESET = -18, /* the object is older than a reset of its device */
     ANYS_ERROR_NO_WORK = -19,      /* the function to be timed queued nothing on its stream */
     ANYS_ERROR_INTERRUPTED = -20,  /* for a callback to return when the user asks to stop */
-    ANYS_ERROR_ABANDONED = -21     /* whoever had to end the event has gone without doing so */
+    ANYS_ERROR_ABANDONED = -21,    /* whoever had to end the event has gone without doing so */
+    ANYS_ERROR_USER = -22 /* for a user's function to return; the library never does by itself */
 };
 
 /* The constant's name, such as "ANYS_ERROR_TIMEOUT", or "unknown status". Never NULL. */

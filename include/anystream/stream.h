@@ -52,13 +52,18 @@ ANYS_API int32_t anys_stream_priority(const anys_stream *stream);
 /* "" if there is none. Valid as long as the stream. */
 ANYS_API const char *anys_stream_label(const anys_stream *stream);
 
-/* This thread's current stream on `device`: the innermost scope's, else the default stream. The
- * caller releases it. */
+/* This OS thread's current stream on `device`: a framework's as <anystream/interop.h> says, else
+ * the innermost scope's, else the default stream. The caller releases it. */
 ANYS_API anys_status anys_stream_current(anys_device *device, anys_stream **stream);
 
-/* Opens a scope in which `stream` is this thread's current stream on its device. The scope holds a
- * reference until anys_stream_leave or the thread's end. */
+/* Opens a scope in which `stream` is this thread's current stream on its device, in other
+ * frameworks too. PyTorch then also makes that device current, as its own stream blocks do. The
+ * scope holds a reference until anys_stream_leave or the thread's end. ANYS_ERROR_UNSUPPORTED if a
+ * framework cannot take the stream. */
 ANYS_API anys_status anys_stream_enter(anys_stream *stream);
+
+/* The same with no scope of its own: it lasts until the innermost one on the device ends. */
+ANYS_API anys_status anys_stream_set_current(anys_stream *stream);
 
 /* Closes this thread's innermost scope on the stream's device. ANYS_ERROR_INVALID_ARGUMENT unless
  * that scope is `stream`'s. */

@@ -1,0 +1,1 @@
+interop_sources = files('library.c', 'pytorch.c', 'tvm_ffi.c')
