@@ -1,0 +1,54 @@
+"""Streams and events on any device, shared with the other frameworks in the process."""
+
+import atexit
+
+from anystream._device import Device
+from anystream._foreign import as_stream, to_cuda_core, to_cupy, to_torch
+from anystream._native import (
+    Error,
+    Event,
+    Measurement,
+    Stream,
+    __version__,
+    _stop_callbacks,
+    current_stream,
+    set_stream,
+    synchronize,
+    wait_all,
+    wait_any,
+)
+from anystream._protocols import (
+    array_interface_stream,
+    dlpack_stream,
+    from_array_interface_stream,
+    from_dlpack_stream,
+)
+from anystream._timer import compare, do_bench, measure
+
+__all__ = [
+    "Device",
+    "Error",
+    "Event",
+    "Measurement",
+    "Stream",
+    "__version__",
+    "array_interface_stream",
+    "as_stream",
+    "compare",
+    "current_stream",
+    "dlpack_stream",
+    "do_bench",
+    "from_array_interface_stream",
+    "from_dlpack_stream",
+    "measure",
+    "set_stream",
+    "synchronize",
+    "to_cuda_core",
+    "to_cupy",
+    "to_torch",
+    "wait_all",
+    "wait_any",
+]
+
+# A library thread that asked for the GIL during finalisation would be stopped in mid-call.
+atexit.register(_stop_callbacks)

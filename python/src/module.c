@@ -1,0 +1,140 @@
+/* The module, and its functions. */
+#include "native.h"
+
+static PyObject *current_stream(PyObject *module, PyObject *const *args, Py_ssize_t count,
+                                PyObject *keywords) {
+    PyObject *given;
+    anys_device *device = one_argument(args, count, keywords, "|O:current_stream", "device", &given)
+                              ? to_device(given, NULL)
+                              : NULL;
+    anys_stream *stream = device ? retain_stream(Py_None, device) : NULL;
+    return stream ? new_stream_object(stream_type, stream, NULL) : NULL;
+}
+
+static PyObject *set_stream(PyObject *module, PyObject *given) {
+    if (given == Py_None)
+        return raise_type_error("a stream", given);
+    anys_stream *stream = retain_stream(given, NULL);
+    if (!stream)
+        return NULL;
+    anys_device *device = anys_stream_device(stream);
+    anys_status status = anys_stream_set_current(stream);
+    if (status == ANYS_OK && (status = anys_device_make_current(device)) == ANYS_OK)
+        prefer_backend_of(device);
+    anys_stream_release(stream);
+    return none_or_raise(status);
+}
+
+static PyObject *synchronize(PyObject *module, PyObject *const *args, Py_ssize_t count,
+                             PyObject *keywords) {
+    PyObject *given;
+    anys_device *device = one_argument(args, count, keywords, "|O:synchronize", "device", &given)
+                              ? to_device(given, NULL)
+                              : NULL;
+    if (!device)
+        return NULL;
+    anys_status status;
+    BLOCKING(status, anys_device_synchronize(device));
+    return none_or_raise(status);
+}
+
+static PyObject *device_name(PyObject *module, PyObject *given) {
+    anys_device *device = to_device(given, NULL);
+    return device ? PyUnicode_FromString(anys_device_name(device)) : NULL;
+}
+
+typedef struct event_list {
+    anys_event **events;
+    size_t count;
+    uint64_t timeout_ns;
+} event_list;
+
+/* Call drop_events even if this fails. */
+static bool read_events(PyObject *args, PyObject *keywords, const char *format, event_list *list) {
+    static char *names[] = {"events", "timeout", NULL};
+    PyObject *given, *seconds = Py_None, *items;
+    if (!PyArg_ParseTupleAndKeywords(args, keywords, format, names, &given, &seconds) ||
+        !to_timeout(seconds, &list->timeout_ns) || !(items = PySequence_Tuple(given)))
+        return false;
+    list->events = PyMem_Calloc((size_t)Py_SIZE(items), sizeof(anys_event *));
+    bool good = list->events || PyErr_NoMemory();
+    for (Py_ssize_t i = 0; good && i < Py_SIZE(items); i++) {
+        const event_object *event = to_event(PyTuple_GetItem(items, i));
+        good = event && (list->events[list->count++] = retain_event(event));
+    }
+    Py_DECREF(items);
+    return good;
+}
+
+static PyObject *drop_events(event_list *list, PyObject *result) {
+    for (size_t i = 0; i < list->count; i++)
+        anys_event_release(list->events[i]);
+    PyMem_Free(list->events);
+    return result;
+}
+
+static PyObject *wait_any(PyObject *module, PyObject *args, PyObject *keywords) {
+    event_list list = {0};
+    if (!read_events(args, keywords, "O|O:wait_any", &list))
+        return drop_events(&list, NULL);
+    size_t index = 0;
+    anys_status status, outcome = ANYS_OK;
+    BLOCKING(status,
+             anys_event_wait_any(list.events, list.count, list.timeout_ns, &index, &outcome));
+    status = status < 0 ? status : outcome;
+    return drop_events(&list, status < 0 ? raise_status(status) : PyLong_FromSize_t(index));
+}
+
+static PyObject *wait_all(PyObject *module, PyObject *args, PyObject *keywords) {
+    event_list list = {0};
+    if (!read_events(args, keywords, "O|O:wait_all", &list))
+        return drop_events(&list, NULL);
+    anys_status status;
+    BLOCKING(status, anys_event_wait_all(list.events, list.count, list.timeout_ns));
+    return drop_events(&list, none_or_raise(status));
+}
+
+static PyMethodDef functions[] = {
+    {"current_stream", METHOD(current_stream), FAST_WITH_KEYWORDS,
+     "current_stream(device=None)\n--\n\nThis thread's current stream, PyTorch's and TVM-FFI's "
+     "included."},
+    {"set_stream", set_stream, METH_O,
+     "set_stream(stream, /)\n--\n\nMakes the stream and its device current, in other frameworks "
+     "too."},
+    {"synchronize", METHOD(synchronize), FAST_WITH_KEYWORDS,
+     "synchronize(device=None)\n--\n\nWaits for all the device's work."},
+    {"wait_any", METHOD(wait_any), METH_VARARGS | METH_KEYWORDS,
+     "wait_any(events, timeout=None)\n--\n\nWaits for one of the events, and returns its index or "
+     "raises its failure."},
+    {"wait_all", METHOD(wait_all), METH_VARARGS | METH_KEYWORDS,
+     "wait_all(events, timeout=None)\n--\n\nWaits for all the events, and raises the first "
+     "failure."},
+    {"_device_name", device_name, METH_O},
+    {"_compare", compare, METH_VARARGS},
+    {"_stop_callbacks", stop_callbacks, METH_NOARGS},
+    {NULL},
+};
+
+static bool add_type(PyObject *module, PyType_Spec *spec, PyTypeObject **type) {
+    *type = (PyTypeObject *)PyType_FromSpec(spec);
+    return *type && PyModule_AddType(module, *type) == 0;
+}
+
+PyMODINIT_FUNC PyInit__native(void);
+
+PyMODINIT_FUNC PyInit__native(void) {
+    static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "anystream._native", NULL, -1,
+                                     functions};
+    PyObject *module = PyModule_Create(&definition);
+    error_type = module
+                     ? PyErr_NewExceptionWithDoc("anystream.Error", "A failure; `status` names it.",
+                                                 PyExc_RuntimeError, NULL)
+                     : NULL;
+    if (!error_type || PyModule_AddObjectRef(module, "Error", error_type) < 0 ||
+        PyModule_AddStringConstant(module, "__version__", anys_version()) < 0 ||
+        !add_type(module, &stream_spec, &stream_type) ||
+        !add_type(module, &event_spec, &event_type) ||
+        !add_type(module, &measurement_spec, &measurement_type))
+        Py_CLEAR(module);
+    return module;
+}
