@@ -11,6 +11,7 @@ typedef struct anys_deadline {
     anys_refs refs;
     anys_verdict *verdict;
     uint64_t timeout_ns;
+    atomic_bool signalled;
 } deadline;
 
 static void drop(deadline *limit) {
@@ -41,8 +42,9 @@ static bool decide(deadline *limit, anys_status outcome) {
 
 void anys_manual_abandon(anys_event *event) {
     deadline *limit = anys_event_extra(event)->deadline;
-    decide(limit,
-           ANYS_FAIL(ANYS_ERROR_ABANDONED, "the event was released without being signalled"));
+    if (!atomic_load(&limit->signalled))
+        decide(limit,
+               ANYS_FAIL(ANYS_ERROR_ABANDONED, "the event was released without being signalled"));
     drop(limit);
 }
 
@@ -65,8 +67,12 @@ static anys_status arm(anys_event *event, anys_context *context, uint64_t timeou
     atomic_store(&event->word, (uintptr_t)recording | ANYS_TAG_RECORDED | ANYS_TAG_PINNED);
 
     anys_status status = timed ? anys_watcher_add(&limit->watch, timeout_ns) : ANYS_OK;
-    if (status < 0)
+    if (status < 0) {
+        /* Ended here, so that its release does not replace the cause. */
+        atomic_store(&limit->signalled, true);
+        anys_verdict_decide(verdict, ANYS_OK);
         atomic_fetch_sub(&limit->refs, 1);
+    }
     return status;
 }
 
@@ -91,19 +97,18 @@ static anys_status signal_event(anys_event *event, anys_status outcome) {
     if (outcome > 0)
         return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT,
                          "the outcome is %" PRId32 ", neither ANYS_OK nor a failure", outcome);
+    deadline *limit = anys_event_extra(event)->deadline;
+    if (atomic_exchange(&limit->signalled, true))
+        return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT, "the event has been signalled already");
     if (outcome < 0)
         anys_note_cause("the host failed the event with %" PRId32 " (%s)", outcome,
                         anys_status_name(outcome));
     /* A waiter may release the event as soon as it is decided. */
-    deadline *limit = anys_event_extra(event)->deadline;
     anys_refs_add(&limit->refs);
     anys_status status = ANYS_OK;
-    if (!decide(limit, outcome)) {
+    if (!decide(limit, outcome))
         while ((status = anys_verdict_status(limit->verdict)) == ANYS_PENDING)
             sched_yield();
-        if (status != ANYS_ERROR_TIMEOUT)
-            status = ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT, "the event has been signalled already");
-    }
     drop(limit);
     return status;
 }
