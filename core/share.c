@@ -61,9 +61,7 @@ anys_status anys_share_create(const anys_device *device, anys_share **share) {
         close(name.descriptor);
         return status;
     }
-    ANYS_TRY(map(name.descriptor, &name, share));
-    anys_share_become_recorder(*share);
-    return ANYS_OK;
+    return map(name.descriptor, &name, share);
 }
 
 static bool leads_to(const char *link, const anys_share_name *name) {
@@ -134,17 +132,24 @@ void anys_share_release(anys_share *share) {
     free(share);
 }
 
-/* A process's own lock, which the kernel drops when it dies and which a fork does not inherit. */
-void anys_share_become_recorder(anys_share *share) {
-    if (!atomic_load(&share->recorder))
-        fcntl(share->descriptor, F_SETLK, &(struct flock){.l_type = F_RDLCK});
-    atomic_store(&share->recorder, true);
+/* A process's own lock, which the kernel drops when it dies and which a fork does not inherit. It
+ * grows first, so that nobody sees a ticket without its recorder. */
+uint64_t anys_share_take_ticket(anys_share *share) {
+    anys_process_lock();
+    uint64_t taken = atomic_load(&share->page->recorded);
+    do {
+        fcntl(share->descriptor, F_SETLK,
+              &(struct flock){.l_type = F_RDLCK, .l_start = 1, .l_len = (off_t)taken + 1});
+        atomic_store(&share->last_ticket, taken + 1);
+    } while (!atomic_compare_exchange_strong(&share->page->recorded, &taken, taken + 1));
+    anys_process_unlock();
+    return taken + 1;
 }
 
-bool anys_share_has_recorder(const anys_share *share) {
-    struct flock other = {.l_type = F_WRLCK};
-    return atomic_load(&share->recorder) || fcntl(share->descriptor, F_GETLK, &other) ||
-           other.l_type != F_UNLCK;
+bool anys_share_has_recorder(const anys_share *share, uint64_t ticket) {
+    struct flock other = {.l_type = F_WRLCK, .l_start = (off_t)ticket, .l_len = 1};
+    return atomic_load(&share->last_ticket) >= ticket ||
+           fcntl(share->descriptor, F_GETLK, &other) || other.l_type != F_UNLCK;
 }
 
 void anys_shares_after_fork(void) {

@@ -22,8 +22,8 @@ typedef struct anys_share {
     LIST_ENTRY(anys_share) among_ours;
     uint32_t refs; /* under anys_process_lock */
     int descriptor;
-    atomic_bool recorder; /* this process may record, and holds a lock on the file that says so */
-    anys_share_name name; /* a copy that other processes cannot change */
+    _Atomic uint64_t last_ticket; /* this process's; it locks the file up to that offset */
+    anys_share_name name;         /* a copy that other processes cannot change */
     anys_share_page *page;
     anys_recording *native; /* owns the vendor's event, if there is one */
 } anys_share;
@@ -42,10 +42,11 @@ void anys_share_list(anys_share *share);
 anys_share *anys_share_retain(anys_share *share);
 void anys_share_release(anys_share *share);
 
-void anys_share_become_recorder(anys_share *share);
+/* The number of a new record, which this process must end. */
+uint64_t anys_share_take_ticket(anys_share *share);
 
-/* Whether any process is left that could end a pending record. */
-bool anys_share_has_recorder(const anys_share *share);
+/* Whether any process is left that took this ticket or a later one. */
+bool anys_share_has_recorder(const anys_share *share, uint64_t ticket);
 
 void anys_shares_after_fork(void);
 

@@ -20,7 +20,7 @@ static anys_status query(void *context, void *event) {
     uint64_t ticket = asked->ticket == LATEST ? atomic_load(&page->recorded) : asked->ticket;
     /* Before the second look, since a recorder may end its record and then exit. */
     bool abandoned = atomic_load(&page->ended) >> OUTCOME_BITS < ticket &&
-                     !anys_share_has_recorder(asked->share);
+                     !anys_share_has_recorder(asked->share, ticket);
     uint64_t ended = atomic_load(&page->ended);
     if (ended >> OUTCOME_BITS < ticket)
         return abandoned ? ANYS_FAIL(ANYS_ERROR_ABANDONED,
@@ -92,13 +92,12 @@ anys_status anys_tally_record(anys_share *share, anys_stream *stream) {
     if (!record)
         return ANYS_FAIL_NO_MEMORY();
     *record = (pending_record){anys_share_retain(share)};
-    anys_share_become_recorder(share);
     anys_status status = anys_stream_call_unreported(stream, end_record, record);
     if (status < 0) {
         anys_share_release(share);
         free(record);
         return status;
     }
-    atomic_store(&record->ticket, atomic_fetch_add(&share->page->recorded, 1) + 1);
+    atomic_store(&record->ticket, anys_share_take_ticket(share));
     return ANYS_OK;
 }
