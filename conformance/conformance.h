@@ -17,6 +17,8 @@ typedef struct conformance_case {
 typedef struct conformance_settings {
     const char *module_folder; /* holds BACKEND.module; without one, kernel cases are skipped */
     uint64_t timeout_ns;       /* for one case */
+    const char *partner;       /* a program that runs conformance_partner; without one, cases of two
+                                  processes are skipped */
 } conformance_settings;
 
 typedef enum conformance_outcome {
@@ -38,5 +40,8 @@ const conformance_case *conformance_case_at(size_t index);
  */
 conformance_result conformance_run(const conformance_case *which, anys_device *device,
                                    const conformance_settings *settings);
+
+/* The main function of the program that cases start as their second process. */
+int conformance_partner(int argc, char **argv);
 
 #endif

@@ -15,6 +15,11 @@ void trial_expect_text(const char *place, const char *code, const char *actual,
         trial_fail(place, "%s is \"%s\", not \"%s\"", code, actual ? actual : "(NULL)", expected);
 }
 
+void trial_expect_words(const char *place, const char *code, const char *text, const char *words) {
+    if (!strstr(text, words))
+        trial_fail(place, "%s is \"%s\", which does not say \"%s\"", code, text, words);
+}
+
 void trial_expect_status(const char *place, const char *code, anys_status actual,
                          anys_status expected) {
     if (actual != expected)

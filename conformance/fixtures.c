@@ -31,6 +31,13 @@ anys_device *peer_of(anys_device *device) {
     return peer;
 }
 
+anys_device *the_cpu(void) {
+    anys_device *cpu;
+    EXPECT_OK(anys_device_get("cpu:0", &cpu));
+    trial_use_device(cpu);
+    return cpu;
+}
+
 static void release_stream(void *stream) {
     anys_stream_release(stream);
 }
@@ -131,7 +138,7 @@ void expect_words(anys_stream *stream, const uint32_t *words, size_t count, uint
 }
 
 const char *module_path(const anys_device *device) {
-    const char *folder = trial_module_folder();
+    const char *folder = trial_settings()->module_folder;
     if (!folder)
         trial_skip("no folder of test kernels was given");
     char *path = new_scratch(PATH_MAX);
@@ -189,6 +196,14 @@ witness *queue_witness(anys_stream *stream, anys_status result) {
     seen->result = result;
     EXPECT_OK(anys_stream_call(stream, testify, seen));
     return seen;
+}
+
+static anys_status fail_in_words(anys_status status, void *unused) {
+    return anys_fail(FIRST_FAILURE, FAILURE_WORDS);
+}
+
+void queue_failure(anys_stream *stream) {
+    EXPECT_OK(anys_stream_call(stream, fail_in_words, NULL));
 }
 
 void run_on_threads(size_t count, void (*run)(void *), void *user) {

@@ -16,6 +16,9 @@ bool has_capability(anys_device *device, uint64_t capability);
 /* Another device of the same backend, or a skip. */
 anys_device *peer_of(anys_device *device);
 
+/* The other backend of a case that needs two. */
+anys_device *the_cpu(void);
+
 anys_stream *own_stream(anys_stream *stream);
 anys_stream *new_stream(anys_device *device);
 anys_stream *new_stream_with(anys_device *device, const char *label, int64_t priority);
@@ -56,12 +59,21 @@ typedef struct witness {
 
 witness *queue_witness(anys_stream *stream, anys_status result);
 
+/* Queues a host function that returns anys_fail(FIRST_FAILURE, FAILURE_WORDS). */
+#define FAILURE_WORDS "100%s of the shard is missing"
+void queue_failure(anys_stream *stream);
+
 /* A gate is a blocked host function. On a GPU it can hold up every other stream too, and frees,
  * module loads, first launches, pageable or host-to-host copies and a long queue block their caller
  * behind it. So a portable case waits only for work that is ahead of all closed gates. */
 typedef struct gate gate;
 gate *close_gate(anys_stream *stream);
 void open_gate(gate *closed);
+
+/* A gate on no stream, for one callback to block at. */
+gate *new_gate(void);
+void pass_gate(gate *closed);
+bool is_reached(const gate *closed);
 
 /* For a case that needs one stream to pass another that is behind a gate. */
 void require_independent_streams(const anys_device *device);
@@ -87,5 +99,11 @@ void expect_wait_ignores_later_work(anys_stream *stream, void (*queue)(void *use
 void run_on_threads(size_t count, void (*run)(void *user), void *user);
 
 void sleep_for(uint64_t ns);
+
+/* Waits for what another thread brings about. */
+#define GLANCE_NS (50 * ANYS_MICROSECOND)
+#define AWAIT(condition)               \
+    while (CHECKPOINT(), !(condition)) \
+    sleep_for(GLANCE_NS)
 
 #endif

@@ -5,11 +5,21 @@
 
 struct gate {
     sem_t opened;
+    atomic_bool reached;
 };
 
-static anys_status block(anys_status status, void *user) {
-    while (sem_wait(&((gate *)user)->opened) != 0) {
+void pass_gate(gate *closed) {
+    closed->reached = true;
+    while (sem_wait(&closed->opened) != 0) {
     }
+}
+
+bool is_reached(const gate *closed) {
+    return closed->reached;
+}
+
+static anys_status block(anys_status status, void *closed) {
+    pass_gate(closed);
     return ANYS_OK;
 }
 
@@ -21,10 +31,15 @@ static void force_open(void *closed) {
     open_gate(closed);
 }
 
-gate *close_gate(anys_stream *stream) {
+gate *new_gate(void) {
     gate *closed = new_scratch(sizeof *closed);
     sem_init(&closed->opened, 0, 0);
     trial_defer(TRIAL_UNBLOCK, force_open, closed);
+    return closed;
+}
+
+gate *close_gate(anys_stream *stream) {
+    gate *closed = new_gate();
     EXPECT_OK(anys_stream_call(stream, block, closed));
     return closed;
 }

@@ -3,6 +3,7 @@
 #define ANYS_CONFORMANCE_TOPICS_H
 
 #include "conformance/fixtures.h"
+#include "conformance/notice.h"
 
 /* Each table ends with a row that has no name. */
 extern const conformance_case device_cases[];
@@ -21,6 +22,14 @@ extern const conformance_case transfer_cases[];
 extern const conformance_case module_cases[];
 extern const conformance_case launch_cases[];
 extern const conformance_case peer_cases[];
+extern const conformance_case notify_cases[];
+extern const conformance_case watchdog_cases[];
+extern const conformance_case wait_many_cases[];
+extern const conformance_case port_cases[];
+extern const conformance_case cross_backend_cases[];
+extern const conformance_case manual_cases[];
+extern const conformance_case ipc_cases[];
+extern const conformance_case ipc_process_cases[];
 extern const conformance_case thread_cases[];
 extern const conformance_case race_cases[];
 extern const conformance_case timer_cases[];

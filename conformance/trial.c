@@ -31,7 +31,7 @@ struct task {
 struct trial {
     const conformance_case *which;
     anys_device *device;
-    const char *module_folder;
+    conformance_settings settings;
     task main;
     /* Relaxed, since ordering the case's threads would hide their races from a sanitizer. */
     _Atomic(const char *) place;
@@ -80,6 +80,7 @@ static void run_stage(trial *run, trial_stage stage) {
 static void clean_up(trial *run) {
     unblock(run);
     run_stage(run, TRIAL_AWAIT);
+    run_stage(run, TRIAL_OUTLAST);
     run_stage(run, TRIAL_UNBLOCK);
     run_stage(run, TRIAL_RELEASE);
 }
@@ -162,8 +163,8 @@ void trial_annotate(const char *format, ...) {
     va_end(arguments);
 }
 
-const char *trial_module_folder(void) {
-    return self->owner->module_folder;
+const conformance_settings *trial_settings(void) {
+    return &self->owner->settings;
 }
 
 void trial_defer(trial_stage stage, void (*chore)(void *), void *object) {
@@ -265,7 +266,7 @@ conformance_result conformance_run(const conformance_case *which, anys_device *d
     if (run)
         *run = (trial){.which = which,
                        .device = device,
-                       .module_folder = settings->module_folder,
+                       .settings = *settings,
                        .main = {run, run_case, run},
                        .place = "its start",
                        .lock = PTHREAD_MUTEX_INITIALIZER};

@@ -31,6 +31,7 @@
     (CHECKPOINT(), trial_expect_equal(HERE, #actual, (int64_t)(actual), (int64_t)(expected)))
 #define EXPECT_TEXT(actual, expected) \
     (CHECKPOINT(), trial_expect_text(HERE, #actual, (actual), (expected)))
+#define EXPECT_WORDS(text, words) (CHECKPOINT(), trial_expect_words(HERE, #text, (text), (words)))
 #define EXPECT_STATUS(call, expected) \
     (CHECKPOINT(), trial_expect_status(HERE, #call, (call), (expected)))
 #define EXPECT_OK(call) EXPECT_STATUS(call, ANYS_OK)
@@ -49,17 +50,18 @@ __attribute__((format(printf, 1, 2))) void trial_annotate(const char *format, ..
 void trial_expect_equal(const char *place, const char *code, int64_t actual, int64_t expected);
 void trial_expect_text(const char *place, const char *code, const char *actual,
                        const char *expected);
+void trial_expect_words(const char *place, const char *code, const char *text, const char *words);
 void trial_expect_status(const char *place, const char *code, anys_status actual,
                          anys_status expected);
 void trial_expect_message(const char *place, const char *code, const char *words);
 
-/* NULL if there is none. */
-const char *trial_module_folder(void);
+const conformance_settings *trial_settings(void);
 
 /* The stages of the clean-up. Within one, the latest chore comes first. */
 typedef enum trial_stage {
     TRIAL_UNBLOCK, /* may be run more than once, and from any thread */
     TRIAL_AWAIT,
+    TRIAL_OUTLAST, /* for callbacks, which a device's synchronize does not wait for */
     TRIAL_RELEASE
 } trial_stage;
 

@@ -16,8 +16,10 @@ endforeach
 
 # Both test every device that they find; support/suite.h tells how a rig picks its own.
 suite_dep = declare_dependency(sources: 'support/suite.c', dependencies: [conformance_dep, test_deps])
+test_depends += executable('conformance-partner', 'support/partner.c',
+  dependencies: [conformance_dep, anystream_dep])
 conformance_exe = executable('conformance', 'conformance.c', dependencies: suite_dep)
-model_exe = executable('model', 'model.c', dependencies: suite_dep)
+model_exe = executable('model', 'model.c', 'support/program.c', dependencies: suite_dep)
 test('conformance', conformance_exe, env: test_env, depends: test_depends, timeout: 600)
 test('model', model_exe, env: test_env, depends: test_depends, timeout: 600)
 

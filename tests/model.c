@@ -1,9 +1,6 @@
-/* Random programs of streams and events, checked against a model.
- *
- * In the model, a point in a stream is the set of host functions that come before it, through waits
- * too, and the first error among them. ANYS_TEST_SEED chooses the programs. */
+/* Random programs of streams and events, checked against a model. ANYS_TEST_SEED chooses them. */
 #define TOPIC "model"
-#include "conformance/fixtures.h"
+#include "tests/support/program.h"
 #include "tests/support/suite.h"
 
 #include <ctype.h>
@@ -11,130 +8,65 @@
 #include <stdlib.h>
 
 enum {
-    STREAMS = 4,
-    EVENTS = 5,
-    CALLS = 64,   /* one bit each; when they are used up, the program drains and starts over */
     THREADS = 12, /* that take turns running a program */
     STEPS = 150   /* in a turn */
 };
 
-typedef struct point {
-    uint64_t after;
-    anys_status status;
-} point;
-
-typedef struct program program;
-
-typedef struct call {
-    program *owner;
-    point place;
-    anys_status result;
-    gate *ahead; /* or NULL */
-    /* What it saw when it ran. */
-    int runs;
-    point seen;
-} call;
-
-struct program {
-    anys_device *device;
-    uint64_t random;
-    bool may_hold;
-    struct {
-        anys_stream *object;
-        point end;
-    } streams[STREAMS];
-    struct {
-        anys_event *object;
-        point mark;
-        uint64_t id;
-    } events[EVENTS];
-    call calls[CALLS];
-    size_t call_count;
-    uint64_t held;         /* the calls that are right behind a closed gate */
-    _Atomic uint64_t done; /* the calls that have run */
-};
-
-static size_t choose(program *self, size_t count) {
-    self->random = self->random * 6364136223846793005U + 1442695040888963407U;
-    return (self->random >> 33) % count;
+/* The program must have room for it. */
+static call *add_call(program *self) {
+    static const anys_status results[16] = {FIRST_FAILURE, SECOND_FAILURE};
+    call *added = &self->calls[self->call_count++];
+    *added = (call){self, .result = results[choose(self, ANYS_COUNT(results))]};
+    return added;
 }
 
-static void extend(point *end, point awaited) {
-    end->after |= awaited.after;
-    end->status = end->status ? end->status : awaited.status;
+static point point_of(const call *only) {
+    return (point){UINT64_C(1) << (only - only->owner->calls), only->result};
 }
 
-static anys_status run_call(anys_status status, void *user) {
-    call *running = user;
-    program *owner = running->owner;
-    anys_status result = running->result;
-    running->seen = (point){owner->done, status};
-    running->runs++;
-    owner->done |= UINT64_C(1) << (running - owner->calls);
-    return result;
+/* A manual event is left to its call, which may have yet to signal it. */
+static void put_event(program *self, size_t event, anys_event *object, point mark) {
+    anys_event *old = self->events[event].object;
+    if (old && anys_event_flags(old) != ANYS_EVENT_MANUAL)
+        release_now(old);
+    self->events[event].object = object;
+    self->events[event].mark = mark;
+    self->events[event].id = anys_event_id(object);
 }
 
-static void open_gates(program *self, uint64_t calls) {
-    for (size_t i = 0; i < self->call_count; i++)
-        if ((calls & self->held) >> i & 1)
-            open_gate(self->calls[i].ahead);
-    self->held &= ~calls;
-}
-
-/* On a GPU any closed gate may be in the way. */
-static void make_reachable(program *self, point place) {
-    open_gates(self, is_cpu(self->device) ? place.after : UINT64_MAX);
-}
-
-static void expect_reached(program *self, point place, anys_status status) {
-    EXPECT_STATUS(status, place.status);
-    EXPECT_EQUAL(place.after & ~self->done, 0);
-}
-
-static void synchronize_stream_at(program *self, size_t index) {
-    anys_stream *stream = self->streams[index].object;
-    point end = self->streams[index].end;
-    make_reachable(self, end);
-    expect_reached(self, end, anys_stream_synchronize_for(stream, ANYS_FOREVER - choose(self, 2)));
-    expect_reached(self, end, anys_stream_query(stream));
-}
-
-/* Released streams leave calls that no live stream comes after, so this waits for the calls. */
-static void drain(program *self) {
-    open_gates(self, UINT64_MAX);
-    for (size_t i = 0; i < self->call_count; i++) {
-        for (; !(self->done >> i & 1); sleep_for(50 * ANYS_MICROSECOND))
-            CHECKPOINT();
-        const call *ran = &self->calls[i];
-        EXPECT_EQUAL(ran->runs, 1);
-        EXPECT_STATUS(ran->seen.status, ran->place.status);
-        EXPECT_EQUAL(ran->place.after & ~ran->seen.after, 0);
-    }
-    for (size_t i = 0; i < STREAMS; i++) {
-        synchronize_stream_at(self, i);
-        self->streams[i].end.after = 0;
-    }
-    for (size_t i = 0; i < EVENTS; i++)
-        self->events[i].mark.after = 0;
-    self->call_count = 0;
-    self->done = 0;
+static anys_device *device_of(const program *self, size_t stream) {
+    return stream % 2 ? self->other : self->device;
 }
 
 /* The steps. Each may use the stream and the event that were chosen for it. */
 
 static void queue_call(program *self, size_t stream, size_t event) {
-    static const anys_status results[16] = {FIRST_FAILURE, SECOND_FAILURE};
-    if (self->call_count == CALLS)
-        drain(self);
-    uint64_t bit = UINT64_C(1) << self->call_count;
-    call *queued = &self->calls[self->call_count++];
-    *queued = (call){self, self->streams[stream].end, results[choose(self, ANYS_COUNT(results))]};
+    call *queued = add_call(self);
+    queued->place = self->streams[stream].end;
     if (self->may_hold && choose(self, 3) == 0) {
         queued->ahead = close_gate(self->streams[stream].object);
-        self->held |= bit;
+        self->held |= point_of(queued).after;
     }
-    extend(&self->streams[stream].end, (point){bit, queued->result});
+    extend(&self->streams[stream].end, point_of(queued));
     EXPECT_OK(anys_stream_call(self->streams[stream].object, run_call, queued));
+}
+
+static void make_manual(program *self, size_t stream, size_t event) {
+    call *signal = add_call(self);
+    signal->manual = new_manual_event(device_of(self, stream));
+    put_event(self, event, signal->manual, point_of(signal));
+    if (self->may_hold && has_capability(self->device, ANYS_CAPABILITY_HOLDS))
+        self->held |= point_of(signal).after;
+    else
+        let_go(signal);
+}
+
+static void replace_event(program *self, size_t stream, size_t event) {
+    uint32_t flags = choose(self, 2) ? ANYS_EVENT_BLOCKING : 0;
+    if (choose(self, 2) && has_capability(self->device, ANYS_CAPABILITY_TIMING))
+        flags |= ANYS_EVENT_TIMING;
+    put_event(self, event, new_event(device_of(self, stream), flags), (point){0});
+    EXPECT_EQUAL(self->events[event].id, 0);
 }
 
 static void open_one_gate(program *self, size_t stream, size_t event) {
@@ -143,6 +75,9 @@ static void open_one_gate(program *self, size_t stream, size_t event) {
 }
 
 static void record(program *self, size_t stream, size_t event) {
+    if (anys_event_device(self->events[event].object) != device_of(self, stream) ||
+        anys_event_flags(self->events[event].object) == ANYS_EVENT_MANUAL)
+        replace_event(self, stream, event);
     anys_event *object = self->events[event].object;
     EXPECT_EQUAL(anys_event_id(object), self->events[event].id);
     EXPECT_OK(anys_event_record(object, self->streams[stream].object));
@@ -200,19 +135,44 @@ static void clear_error(program *self, size_t stream, size_t event) {
 static void replace_stream(program *self, size_t stream, size_t event) {
     if (self->streams[stream].object)
         release_now(self->streams[stream].object);
-    self->streams[stream].object = new_stream(self->device);
+    self->streams[stream].object = new_stream(device_of(self, stream));
     self->streams[stream].end = (point){0};
 }
 
-static void replace_event(program *self, size_t stream, size_t event) {
-    uint32_t flags = choose(self, 2) ? ANYS_EVENT_BLOCKING : 0;
-    if (choose(self, 2) && has_capability(self->device, ANYS_CAPABILITY_TIMING))
-        flags |= ANYS_EVENT_TIMING;
-    if (self->events[event].object)
-        release_now(self->events[event].object);
-    self->events[event].object = new_event(self->device, flags);
-    self->events[event].mark = (point){0};
-    self->events[event].id = 0;
+static void note_done(notice *running) {
+    watch *ended = running->user;
+    ended->done = ended->owner->done;
+}
+
+static void watch_event(program *self, size_t stream, size_t event) {
+    anys_event *object = self->events[event].object;
+    watch *added = &self->watches[self->watch_count++];
+    *added = (watch){self, self->events[event].mark};
+    if (choose(self, 2))
+        added->notified = notice_doing(object, note_done, added);
+    else
+        EXPECT_OK(anys_port_watch(self->port, object, ANYS_FOREVER - choose(self, 2), added));
+    take_outcomes(self);
+}
+
+/* For `event` and those after it. Any must return though only one of them can be reached. */
+static void wait_many(program *self, size_t stream, size_t event) {
+    anys_event *objects[EVENTS];
+    point all = {0};
+    size_t count = 0, index;
+    anys_status outcome;
+    for (; event + count < EVENTS; count++) {
+        objects[count] = self->events[event + count].object;
+        extend(&all, self->events[event + count].mark);
+    }
+    make_reachable(self, self->events[event + choose(self, count)].mark);
+    EXPECT_OK(anys_event_wait_any(objects, count, ANYS_FOREVER, &index, &outcome));
+    EXPECT(index < count);
+    expect_reached(self, self->events[event + index].mark, outcome);
+    if (choose(self, 2)) {
+        make_reachable(self, all);
+        expect_reached(self, all, anys_event_wait_all(objects, count, ANYS_FOREVER));
+    }
 }
 
 static void take_turn(void *user) {
@@ -223,6 +183,7 @@ static void take_turn(void *user) {
         {queue_call, 20},       {open_one_gate, 5},      {record, 20},        {wait_event, 12},
         {wait_stream, 4},       {query_event, 15},       {query_stream, 8},   {clear_error, 6},
         {synchronize_event, 2}, {synchronize_stream, 2}, {replace_stream, 2}, {replace_event, 4},
+        {make_manual, 4},       {watch_event, 10},       {wait_many, 2},
     };
     size_t total = 0;
     for (size_t i = 0; i < ANYS_COUNT(steps); i++)
@@ -230,6 +191,8 @@ static void take_turn(void *user) {
 
     program *self = user;
     for (int count = 0; count < STEPS; count++) {
+        if (self->call_count == CALLS || self->watch_count == WATCHES)
+            drain(self);
         size_t step = 0;
         for (size_t ticket = choose(self, total); ticket >= steps[step].weight; step++)
             ticket -= steps[step].weight;
@@ -250,15 +213,16 @@ static uint64_t chosen_seed(void) {
 }
 
 /* Programs that run at once have their own objects, but share the device's pools and threads. */
-static void run_programs(anys_device *device, size_t count, uint64_t variant) {
+static void run_programs(anys_device *device, anys_device *other, size_t count, uint64_t variant) {
     program *programs = new_scratch(count * sizeof *programs);
     task **turns = new_scratch(count * sizeof(task *));
     uint64_t seed = chosen_seed();
     trial_annotate("ANYS_TEST_SEED=%" PRIu64, seed);
     for (size_t i = 0; i < count; i++) {
         /* On a GPU, one program's gate would stall the waits of the others. */
-        programs[i] = (program){device, .random = seed * 1000 + variant * count + i,
-                                .may_hold = count == 1 || is_cpu(device)};
+        programs[i] =
+            (program){device, other, new_port(), .random = seed * 1000 + variant * count + i,
+                      .may_hold = count == 1 || is_cpu(device)};
         for (size_t stream = 0; stream < STREAMS; stream++)
             replace_stream(&programs[i], stream, 0);
         for (size_t event = 0; event < EVENTS; event++)
@@ -276,16 +240,24 @@ static void run_programs(anys_device *device, size_t count, uint64_t variant) {
 
 static void one_program_at_a_time(anys_device *device) {
     for (uint64_t variant = 0; variant < 8; variant++)
-        run_programs(device, 1, variant);
+        run_programs(device, device, 1, variant);
 }
 
 static void four_programs_at_once(anys_device *device) {
     for (uint64_t variant = 2; variant < 5; variant++)
-        run_programs(device, 4, variant);
+        run_programs(device, device, 4, variant);
+}
+
+static void half_of_the_streams_on_the_cpu(anys_device *device) {
+    for (uint64_t variant = 20; variant < 24; variant++)
+        run_programs(device, the_cpu(), 1, variant);
+    run_programs(device, the_cpu(), 4, 6);
 }
 
 const conformance_case *suite_case_at(size_t index) {
-    static const conformance_case cases[] = {{CASE(one_program_at_a_time)},
-                                             {CASE(four_programs_at_once)}};
+    static const conformance_case cases[] = {
+        {CASE(one_program_at_a_time)},
+        {CASE(four_programs_at_once)},
+        {CASE(half_of_the_streams_on_the_cpu), .capabilities = ANYS_CAPABILITY_HOLDS}};
     return index < ANYS_COUNT(cases) ? &cases[index] : NULL;
 }

@@ -51,6 +51,8 @@ static void null_for_a_stream(anys_device *device) {
     EXPECT_NULL_REFUSED(anys_stream_native(stream, NULL), native);
     EXPECT_NULL_REFUSED(anys_stream_enter(NULL), stream);
     EXPECT_NULL_REFUSED(anys_stream_leave(NULL), stream);
+    EXPECT_NULL_REFUSED(anys_stream_is_capturing(NULL, &(uint32_t){0}), stream);
+    EXPECT_NULL_REFUSED(anys_stream_is_capturing(stream, NULL), capturing);
     EXPECT_NULL_REFUSED(anys_stream_query(NULL), stream);
     EXPECT_NULL_REFUSED(anys_stream_synchronize(NULL), stream);
     EXPECT_NULL_REFUSED(anys_stream_synchronize_for(NULL, 0), stream);
@@ -75,6 +77,9 @@ static void null_for_an_event(anys_device *device) {
     void *native = NULL;
     EXPECT_NULL_REFUSED(anys_event_create(NULL, 0, &made), device);
     EXPECT_NULL_REFUSED(anys_event_create(device, 0, NULL), event);
+    EXPECT_NULL_REFUSED(anys_event_create_manual(NULL, 0, &made), device);
+    EXPECT_NULL_REFUSED(anys_event_create_manual(device, 0, NULL), event);
+    EXPECT_NULL_REFUSED(anys_event_signal(NULL, ANYS_OK), event);
     EXPECT_NULL_REFUSED(anys_event_record(NULL, new_stream(device)), event);
     EXPECT_NULL_REFUSED(anys_event_record(event, NULL), stream);
     EXPECT_NULL_REFUSED(anys_event_query(NULL), event);
@@ -92,6 +97,56 @@ static void null_for_an_event(anys_device *device) {
     EXPECT(!anys_event_id(NULL) && !anys_event_device(NULL) && !anys_event_flags(NULL));
     EXPECT(!anys_event_retain(NULL));
     anys_event_release(NULL);
+}
+
+static void ignore(anys_status status, void *user) {
+}
+
+static void null_for_a_notification(anys_device *device) {
+    anys_event *events[] = {new_event(device, 0), NULL};
+    anys_status outcome = ANYS_PENDING;
+    size_t index = 9;
+    EXPECT_NULL_REFUSED(anys_event_notify(NULL, ignore, NULL), event);
+    EXPECT_NULL_REFUSED(anys_event_notify(events[0], NULL, NULL), done);
+    EXPECT_NULL_REFUSED(anys_event_notify_within(NULL, 0, ignore, NULL), event);
+    EXPECT_NULL_REFUSED(anys_event_notify_within(events[0], 0, NULL, NULL), done);
+    EXPECT_NULL_REFUSED(anys_event_wait_any(NULL, 1, 0, &index, &outcome), events);
+    EXPECT_NULL_REFUSED(anys_event_wait_any(events, 1, 0, NULL, &outcome), index);
+    EXPECT_NULL_REFUSED(anys_event_wait_any(events, 1, 0, &index, NULL), outcome);
+    EXPECT_ERROR(anys_event_wait_any(events, 2, 0, &index, &outcome), ANYS_ERROR_INVALID_ARGUMENT,
+                 "event 1: event is NULL");
+    EXPECT_NULL_REFUSED(anys_event_wait_all(NULL, 1, 0), events);
+    EXPECT_ERROR(anys_event_wait_all(events, 2, 0), ANYS_ERROR_INVALID_ARGUMENT,
+                 "event 1: event is NULL");
+    EXPECT(index == 9 && outcome == ANYS_PENDING);
+}
+
+static void null_for_a_port(anys_device *device) {
+    anys_port *port = new_port();
+    anys_status outcome;
+    void *user;
+    EXPECT_NULL_REFUSED(anys_port_create(NULL), port);
+    EXPECT_NULL_REFUSED(anys_port_watch(NULL, new_event(device, 0), 0, NULL), port);
+    EXPECT_NULL_REFUSED(anys_port_watch(port, NULL, 0, NULL), event);
+    EXPECT_NULL_REFUSED(anys_port_take(NULL, &outcome, &user), port);
+    EXPECT_NULL_REFUSED(anys_port_take(port, NULL, &user), outcome);
+    EXPECT_NULL_REFUSED(anys_port_take(port, &outcome, NULL), user);
+    EXPECT_EQUAL(anys_port_descriptor(NULL), -1);
+    anys_port_release(NULL);
+    EXPECT(!is_readable(port, HELD_NS));
+}
+
+static void null_for_a_shared_event(anys_device *device) {
+    anys_event *event = new_event(device, ANYS_EVENT_INTERPROCESS), *made = NULL;
+    char handle[ANYS_IPC_HANDLE_BYTES];
+    EXPECT_NULL_REFUSED(anys_event_create(device, ANYS_EVENT_INTERPROCESS, NULL), event);
+    EXPECT_NULL_REFUSED(anys_event_ipc_handle(NULL, handle), event);
+    EXPECT_NULL_REFUSED(anys_event_ipc_handle(event, NULL), handle);
+    EXPECT_OK(anys_event_ipc_handle(event, handle));
+    EXPECT_NULL_REFUSED(anys_event_ipc_open(NULL, handle, sizeof handle, 0, &made), device);
+    EXPECT_NULL_REFUSED(anys_event_ipc_open(device, NULL, sizeof handle, 0, &made), handle);
+    EXPECT_NULL_REFUSED(anys_event_ipc_open(device, handle, sizeof handle, 0, NULL), event);
+    EXPECT(!made);
 }
 
 static void null_for_memory(anys_device *device) {
@@ -194,6 +249,9 @@ const conformance_case bad_input_cases[] = {
     {CASE(null_for_a_device)},
     {CASE(null_for_a_stream)},
     {CASE(null_for_an_event)},
+    {CASE(null_for_a_notification)},
+    {CASE(null_for_a_port)},
+    {CASE(null_for_a_shared_event), .capabilities = ANYS_CAPABILITY_IPC},
     {CASE(null_for_memory)},
     {CASE(null_for_a_module), .capabilities = ANYS_CAPABILITY_KERNELS},
     {CASE(an_index_past_the_last)},

@@ -2,6 +2,8 @@
 #define TOPIC "failure"
 #include "conformance/topics.h"
 
+#include <string.h>
+
 static void is_reported_once_reached(anys_device *device) {
     anys_stream *stream = new_stream(device);
     gate *closed = close_gate(stream);
@@ -164,6 +166,21 @@ static void can_be_cleared_before_it_happens(anys_device *device) {
     EXPECT_OK(after->given);
 }
 
+static void carries_the_functions_own_words(anys_device *device) {
+    anys_stream *failing = new_stream(device), *waiting = new_stream(device);
+    queue_failure(failing);
+    anys_event *event = recorded_event(failing, 0);
+    EXPECT_OK(anys_stream_wait_event(waiting, event));
+    EXPECT_ERROR(anys_event_synchronize(event), FIRST_FAILURE, FAILURE_WORDS);
+    EXPECT_ERROR(anys_stream_synchronize(waiting), FIRST_FAILURE, FAILURE_WORDS);
+
+    /* The same thread may run the next function, whose failure has no words. */
+    EXPECT_OK(anys_stream_clear_error(failing));
+    queue_witness(failing, SECOND_FAILURE);
+    EXPECT_STATUS(anys_stream_synchronize(failing), SECOND_FAILURE);
+    EXPECT(!strstr(anys_last_error(), FAILURE_WORDS));
+}
+
 const conformance_case failure_cases[] = {
     {CASE(is_reported_once_reached)},
     {CASE(is_any_result_but_ok)},
@@ -176,5 +193,6 @@ const conformance_case failure_cases[] = {
     {CASE(leaves_an_event_that_is_recorded_again)},
     {CASE(can_be_cleared)},
     {CASE(can_be_cleared_before_it_happens)},
+    {CASE(carries_the_functions_own_words)},
     {0},
 };

@@ -165,6 +165,17 @@ static void a_burst_of_releases_loses_no_work(anys_device *device) {
         EXPECT_EQUAL(seen[i]->runs, 1);
 }
 
+static void is_not_capturing_by_itself(anys_device *device) {
+    anys_stream *streams[] = {new_stream(device), current_stream(device), new_stream(device)};
+    handle_of(streams[2]);
+    close_gate(streams[2]);
+    for (size_t i = 0; i < ANYS_COUNT(streams); i++) {
+        uint32_t capturing = 9;
+        EXPECT_OK(anys_stream_is_capturing(streams[i], &capturing));
+        EXPECT_EQUAL(capturing, 0);
+    }
+}
+
 const conformance_case stream_cases[] = {
     {CASE(starts_idle_with_defaults)},
     {CASE(ids_are_never_reused)},
@@ -178,5 +189,6 @@ const conformance_case stream_cases[] = {
     {CASE(lives_until_the_last_release)},
     {CASE(release_neither_waits_nor_loses_work)},
     {CASE(a_burst_of_releases_loses_no_work), .slow = true},
+    {CASE(is_not_capturing_by_itself)},
     {0},
 };

@@ -121,10 +121,7 @@ static void cannot_form_a_cycle(anys_device *device) {
 static void takes_a_finished_event_of_another_backend(anys_device *device) {
     if (is_cpu(device))
         trial_skip("the other backend would be the CPU too");
-    anys_device *cpu;
-    EXPECT_OK(anys_device_get("cpu", &cpu));
-    trial_use_device(cpu);
-    anys_stream *streams[] = {new_stream(device), new_stream(cpu)};
+    anys_stream *streams[] = {new_stream(device), new_stream(the_cpu())};
     for (size_t source = 0; source < 2; source++) {
         anys_event *event = recorded_event(streams[source], 0);
         EXPECT_OK(anys_stream_synchronize(streams[source]));

@@ -13,7 +13,7 @@ const char *__asan_default_options(void) {
 }
 
 const char *__tsan_default_options(void) {
-    return "halt_on_error=1:abort_on_error=1";
+    return "halt_on_error=1:abort_on_error=1:atexit_sleep_ms=0";
 }
 
 const char *__ubsan_default_options(void) {

@@ -20,13 +20,11 @@ static const char *setting(const char *name) {
     return value && *value ? value : NULL;
 }
 
-static const char *module_folder(void) {
-    static char program[PATH_MAX], folder[PATH_MAX];
-    if (setting("ANYS_TEST_MODULES"))
-        return setting("ANYS_TEST_MODULES");
+static const char *beside_program(const char *name, char path[PATH_MAX]) {
+    char program[PATH_MAX];
     cr_assert(realpath("/proc/self/exe", program));
-    snprintf(folder, sizeof folder, "%s/kernels", dirname(program));
-    return folder;
+    snprintf(path, PATH_MAX, "%s/%s", dirname(program), name);
+    return path;
 }
 
 static void run_named_case(void) {
@@ -36,7 +34,11 @@ static void run_named_case(void) {
     anys_device *device;
     cr_assert(anys_device_get(criterion_current_test->category, &device) == ANYS_OK, "%s",
               anys_last_error());
-    conformance_settings settings = {module_folder(), CASE_TIMEOUT_NS};
+    static char kernels[PATH_MAX], partner[PATH_MAX];
+    const char *modules = setting("ANYS_TEST_MODULES");
+    conformance_settings settings = {modules ? modules : beside_program("kernels", kernels),
+                                     CASE_TIMEOUT_NS,
+                                     beside_program("conformance-partner", partner)};
     conformance_result result = conformance_run(which, device, &settings);
     if (result.outcome == CONFORMANCE_SKIPPED)
         cr_skip_test("%s", result.reason);
