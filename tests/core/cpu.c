@@ -1,31 +1,10 @@
 /* What the CPU backend promises beyond the conformance suite. */
 #include "tests/core/fixture.h"
 
-#include <glob.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <unistd.h>
-
-static size_t thread_count(void) {
-    glob_t tasks;
-    cr_assert_eq(glob("/proc/self/task/*", GLOB_NOSORT, NULL, &tasks), 0);
-    size_t count = tasks.gl_pathc;
-    globfree(&tasks);
-    return count;
-}
-
-static void *do_nothing(void *unused) {
-    return unused;
-}
-
-/* TSan adds a thread of its own with the program's first. */
-static size_t threads_at_rest(void) {
-    pthread_t first;
-    pthread_create(&first, NULL, do_nothing, NULL);
-    pthread_join(first, NULL);
-    return thread_count();
-}
 
 Test(cpu, blocked_streams_hold_up_no_other) {
     static struct {

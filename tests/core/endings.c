@@ -56,6 +56,34 @@ static void work_and_release(void) {
     release_both();
 }
 
+static void never_called(anys_status status, void *unused) {
+    abort();
+}
+
+static void block_notification(anys_status status, void *reached) {
+    block_for_good(status, reached);
+}
+
+static anys_event *manual;
+static anys_port *port;
+
+/* A running notification, and behind a hold one of each thing that the library watches. */
+static void leave_watches(void) {
+    static sem_t reached;
+    sem_init(&reached, 0, 0);
+    require(!anys_event_notify(event, block_notification, &reached));
+    sem_wait(&reached);
+    require(!anys_event_create_manual(cpu, ANYS_FOREVER - 1, &manual) &&
+            !anys_stream_wait_event(stream, manual) && !anys_event_record(event, stream) &&
+            !anys_event_notify(event, never_called, NULL) &&
+            !anys_event_notify_within(event, ANYS_FOREVER - 1, never_called, NULL) &&
+            !anys_port_create(&port) && !anys_port_watch(port, event, ANYS_FOREVER, NULL));
+}
+
+static void exit_now(anys_status status, void *unused) {
+    exit(EXIT_SUCCESS);
+}
+
 static void destructor(void *unused) {
     work_and_release();
 }
@@ -87,6 +115,12 @@ int main(int argc, char **argv) {
         pthread_create(&thread, NULL, end_with_destructor, NULL);
         pthread_join(thread, NULL);
         require(calls == 1 && !anys_device_synchronize(cpu));
+    } else if (strcmp(argv[1], "exit-with-watches") == 0) {
+        leave_watches();
+    } else if (strcmp(argv[1], "exit-in-a-notification") == 0) {
+        leave_watches();
+        require(!anys_event_notify_within(manual, 0, exit_now, NULL));
+        pause();
     } else {
         require(late_work);
     }

@@ -2,7 +2,9 @@
 
 #include <fcntl.h>
 #include <ftw.h>
+#include <glob.h>
 #include <limits.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <sys/sendfile.h>
@@ -64,6 +66,36 @@ void gate_open(gate *blocker, anys_status outcome) {
 anys_status count_call(anys_status status, void *counter) {
     ++*(atomic_int *)counter;
     return ANYS_OK;
+}
+
+void count_notice(anys_status status, void *counter) {
+    ++*(atomic_int *)counter;
+}
+
+anys_event *manual_event(anys_device *device, uint64_t timeout_ns) {
+    anys_event *event;
+    assert_ok(anys_event_create_manual(device, timeout_ns, &event));
+    return event;
+}
+
+size_t thread_count(void) {
+    glob_t tasks;
+    cr_assert_eq(glob("/proc/self/task/*", GLOB_NOSORT, NULL, &tasks), 0);
+    size_t count = tasks.gl_pathc;
+    globfree(&tasks);
+    return count;
+}
+
+static void *do_nothing(void *unused) {
+    return unused;
+}
+
+/* TSan adds a thread of its own with the program's first. */
+size_t threads_at_rest(void) {
+    pthread_t first;
+    pthread_create(&first, NULL, do_nothing, NULL);
+    pthread_join(first, NULL);
+    return thread_count();
 }
 
 static char plugin_folder[] = BUILD_FOLDER "/plugins-XXXXXX";

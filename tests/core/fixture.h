@@ -31,6 +31,7 @@ void nap(uint64_t ns);
 anys_device *device_named(const char *name);
 anys_stream *new_stream(anys_device *device);
 anys_event *recorded_event(anys_stream *stream, uint32_t flags);
+anys_event *manual_event(anys_device *device, uint64_t timeout_ns);
 
 /* Blocks a stream in a host function, and returns once that is running. The stream gets `outcome`.
  * The gate must live until the stream has passed it. */
@@ -43,6 +44,11 @@ void gate_open(gate *blocker, anys_status outcome);
 
 /* A host function that adds one to the atomic_int at `counter`. */
 anys_status count_call(anys_status status, void *counter);
+void count_notice(anys_status status, void *counter);
+
+size_t thread_count(void);
+/* The count before the library has started any. */
+size_t threads_at_rest(void);
 
 /* Plugins go into a fresh folder on ANYS_PLUGIN_PATH, which remove_plugins deletes. The machine's
  * own GPUs are hidden from then on. add_plugin copies a file and returns the copy's path, which is

@@ -112,6 +112,87 @@ Test(fork, an_event_seen_complete_is_inherited_too) {
     in_child(meet_complete_event);
 }
 
+static anys_event *inherited_manual;
+static anys_port *inherited_port;
+
+static void watch_and_hold(void) {
+    static atomic_int notices;
+    anys_stream *stream;
+    anys_event *manual;
+    child_assert(anys_stream_create(cpu, NULL, &stream) == ANYS_OK);
+    child_assert(anys_event_create_manual(cpu, ANYS_MILLISECOND, &manual) == ANYS_OK);
+    child_assert(anys_event_notify(manual, count_notice, &notices) == ANYS_OK);
+    child_assert(anys_stream_wait_event(stream, manual) == ANYS_OK);
+    child_assert(anys_stream_synchronize(stream) == ANYS_ERROR_TIMEOUT);
+    while (!notices)
+        nap(ANYS_MILLISECOND / 10);
+}
+
+static void meet_inherited_watches(void) {
+    anys_status outcome;
+    anys_port *own_port;
+    anys_event *own_event;
+    child_assert(anys_event_create(cpu, 0, &own_event) == ANYS_OK);
+    child_assert(anys_port_create(&own_port) == ANYS_OK);
+    const anys_status outcomes[] = {
+        anys_event_signal(inherited_manual, ANYS_OK),
+        anys_event_notify(inherited_event, count_notice, &parents_calls),
+        anys_event_wait_any(&inherited_event, 1, 0, &(size_t){0}, &outcome),
+        anys_event_wait_all(&inherited_manual, 1, 0),
+        anys_port_watch(own_port, inherited_event, 0, NULL),
+        anys_port_watch(inherited_port, own_event, 0, NULL),
+        anys_port_take(inherited_port, &outcome, &(void *){0}),
+    };
+    for (size_t i = 0; i < ANYS_COUNT(outcomes); i++)
+        child_assert(outcomes[i] == ANYS_ERROR_FORKED);
+    anys_event_release(inherited_manual);
+    anys_port_release(inherited_port);
+    watch_and_hold();
+    use_the_cpu();
+    child_assert(parents_calls == 0);
+}
+
+Test(fork, watches_and_holds_stay_with_the_parent) {
+    cpu = device_named("cpu");
+    inherited_stream = new_stream(cpu);
+    inherited_manual = manual_event(cpu, PATIENCE_NS);
+    assert_ok(anys_stream_wait_event(inherited_stream, inherited_manual));
+    inherited_event = recorded_event(inherited_stream, 0);
+    assert_ok(anys_event_notify(inherited_event, count_notice, &parents_calls));
+    assert_ok(anys_event_notify_within(inherited_event, PATIENCE_NS, count_notice, &parents_calls));
+    assert_ok(anys_port_create(&inherited_port));
+    assert_ok(anys_port_watch(inherited_port, inherited_event, ANYS_FOREVER, NULL));
+
+    in_child(meet_inherited_watches);
+
+    anys_status outcome;
+    assert_ok(anys_event_signal(inherited_manual, ANYS_OK));
+    assert_eventually(parents_calls == 2);
+    assert_eventually(anys_port_take(inherited_port, &outcome, &(void *){0}) == ANYS_OK);
+    assert_ok(outcome);
+}
+
+static char inherited_handle[ANYS_IPC_HANDLE_BYTES];
+
+static void open_the_parents_event(void) {
+    anys_event *opened;
+    child_assert(anys_event_query(inherited_event) == ANYS_ERROR_FORKED);
+    child_assert(anys_event_ipc_open(cpu, inherited_handle, sizeof inherited_handle, 0, &opened) ==
+                 ANYS_OK);
+    child_assert(anys_event_query(opened) == ANYS_PENDING);
+}
+
+Test(fork, the_child_can_open_a_shared_events_handle) {
+    gate blocker;
+    cpu = device_named("cpu");
+    gate_block(&blocker, inherited_stream = new_stream(cpu));
+    inherited_event = recorded_event(inherited_stream, ANYS_EVENT_INTERPROCESS);
+    assert_ok(anys_event_ipc_handle(inherited_event, inherited_handle));
+    in_child(open_the_parents_event);
+    gate_open(&blocker, ANYS_OK);
+    assert_ok(anys_event_synchronize(inherited_event));
+}
+
 static void meet_gpus(void) {
     anys_device *device;
     anys_stream *stream;
@@ -134,7 +215,12 @@ static void *keep_busy(void *stop) {
         anys_stream *stream = new_stream(cpu);
         assert_ok(anys_memory_allocate(cpu, ANYS_MEMORY_DEVICE, 64, &memory));
         assert_ok(anys_stream_call(stream, count_call, &parents_calls));
-        anys_event_release(recorded_event(stream, 0));
+        anys_event *manual = manual_event(cpu, PATIENCE_NS);
+        assert_ok(anys_stream_wait_event(stream, manual));
+        anys_event *event = recorded_event(stream, 0);
+        assert_ok(anys_event_notify(event, count_notice, &parents_calls));
+        anys_event_release(event);
+        anys_event_release(manual);
         assert_ok(anys_memory_free(cpu, memory));
         anys_stream_release(stream);
     }
@@ -151,7 +237,7 @@ Test(fork, the_cpu_works_whatever_other_threads_were_doing) {
         pthread_create(&threads[i], NULL, keep_busy, &stop);
     assert_eventually(parents_calls > 0);
     for (int i = 0; i < 100; i++)
-        in_child(use_the_cpu);
+        in_child(i % 2 ? use_the_cpu : watch_and_hold);
     stop = true;
     for (size_t i = 0; i < ANYS_COUNT(threads); i++)
         pthread_join(threads[i], NULL);

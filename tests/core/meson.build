@@ -11,6 +11,7 @@ loadables = [
 sanitizers = '@0@'.format(get_option('b_sanitize'))
 core_tests = executable('core-tests',
   'cpu.c', 'errors.c', 'fixture.c', 'fork.c', 'heap.c', 'names.c', 'plugins.c', 'structs.c',
+  'threads.c',
   c_args: [
     '-DBUILD_FOLDER="@0@"'.format(meson.current_build_dir()),
     '-DSANITIZERS="@0@"'.format(sanitizers),
@@ -23,6 +24,6 @@ test('core', core_tests, env: neutral_env, depends: test_depends + loadables, ti
 
 endings = executable('endings', 'endings.c', dependencies: [anystream_dep, libc_parts])
 foreach scenario : ['exit-with-blocked-work', 'release-blocked-work-at-exit', 'work-at-exit',
-                    'work-in-a-thread-destructor']
+                    'work-in-a-thread-destructor', 'exit-with-watches', 'exit-in-a-notification']
   test(scenario, endings, args: scenario, env: neutral_env, timeout: 60)
 endforeach
