@@ -143,6 +143,30 @@ static void streams(const Table &table) {
     table.row("The same, handing out its handle", stream_cycles(-1, true), {faster(DRIVER, 10)});
 }
 
+#ifdef WITH_C10
+extern "C" int32_t aoti_torch_get_current_cuda_stream(int32_t device, void **stream);
+
+static void following(const Table &table) {
+    auto ours = [] {
+        anys_stream *stream;
+        must(anys_stream_current(gpu.device, &stream));
+        anys_stream_release(stream);
+    };
+    auto theirs = [] {
+        void *stream;
+        aoti_torch_get_current_cuda_stream(0, &stream);
+    };
+    for (bool side : {true, false}) {
+        c10::cuda::setCurrentCUDAStream(side ? c10::cuda::getStreamFromPool()
+                                             : c10::cuda::getDefaultCUDAStream());
+        auto ns = duel(rounds, 10 * calls, ours, theirs);
+        table.row(side ? "Current stream and its release, on PyTorch's side stream"
+                       : "The same on its default stream",
+                  {ns[0], 0, ns[1]}, {{TORCH, 1, 20}});
+    }
+}
+#endif
+
 static std::vector<double> complete_queries(int threads) {
     return race_all(11, [=](auto rival) {
         EVENT(rival) event;
@@ -313,6 +337,9 @@ int main() {
     events(table);
     joins(table);
     streams(table);
+#ifdef WITH_C10
+    following(table);
+#endif
     threads(table);
     work(table);
     workload(table, cycles_per_us);

@@ -39,7 +39,8 @@ ANYS_API anys_status anys_memory_usage(anys_device *device, uint64_t *free_bytes
 
 /* Queues a copy between any pointers that are valid on the device, foreign and interior ones too.
  * Both ranges must stay valid until it is done, and must not overlap. A GPU's driver may block
- * until the copy is done if both are host memory, or if one is neither pinned nor registered. */
+ * until the copy is done if both are host memory, or if one is neither pinned nor registered;
+ * older Intel drivers also do for small copies. */
 ANYS_API anys_status anys_stream_copy(anys_stream *stream, void *to, const void *from,
                                       size_t bytes);
 
