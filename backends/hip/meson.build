@@ -7,8 +7,8 @@ endif
 hip_platform = ['-D__HIP_PLATFORM_AMD__']
 hip_headers = declare_dependency(compile_args: hip_platform +
   (import('fs').is_dir(hip_folder / 'hip') ? ['-isystem', hip_folder] : []))
-hip_sources = files('bundle.c', 'call.c', 'capture.c', 'device.c', 'event.c', 'hip.c',
-                    'kernel.c', 'memory.c', 'metadata.c', 'runtime.c')
+hip_sources = files('bundle.c', 'call.c', 'capture.c', 'device.c', 'event.c', 'exit.c',
+                    'hip.c', 'kernel.c', 'memory.c', 'metadata.c', 'runtime.c')
 
 hip_lacks = ''
 if get_option('hip').disabled()
@@ -21,9 +21,7 @@ endif
 
 if get_option('hip').require(hip_lacks == '', error_message: hip_lacks).allowed()
   plugin_recipes += {'hip': {'sources': hip_sources, 'dependencies': hip_headers}}
-  if get_option('examples') or get_option('tests')
-    subdir('compiler')
-  endif
+  subdir('compiler')
 else
   plugin_summary += {'hip': 'left out: ' + hip_lacks}
 endif

@@ -89,6 +89,7 @@ anys_status hip_open(anys_backend_driver_info *info) {
         {"hipGetDeviceProperties", &runtime.properties_5, false},
         {"hipGetDevicePropertiesR0600", &runtime.properties_6, false},
         {"hipStreamGetDevice", &runtime.since_5_6, false},
+        {"hsa_amd_async_function", &runtime.hsa_amd_async_function, false},
         HIP_SYMBOLS(REQUIRE)};
     static const anys_vendor_symbol graph_symbols[] = {HIP_GRAPH_SYMBOLS(REQUIRE)};
 #undef REQUIRE
@@ -111,5 +112,6 @@ anys_status hip_open(anys_backend_driver_info *info) {
     snprintf(info->description, sizeof info->description, "HIP %d.%d, %.400s",
              version / VERSION_MAJOR, version % VERSION_MAJOR / VERSION_MINOR, library.path);
     info->device_count = (uint32_t)count;
+    hip_watch_exit();
     return ANYS_OK;
 }

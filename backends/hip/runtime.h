@@ -69,6 +69,8 @@ typedef struct hip_runtime {
     /* hipGetDeviceProperties, for the layouts of ROCm 5 and of ROCm 6 on. One may be NULL. */
     hipError_t (*properties_5)(void *properties, int device);
     hipError_t (*properties_6)(void *properties, int device);
+    /* Of the HSA runtime below HIP, or NULL. Returns 0 on success. */
+    int (*hsa_amd_async_function)(void (*function)(void *), void *user);
     void *since_5_6;     /* a symbol that only dates the runtime */
     bool edits_captures; /* it has those symbols, and can capture a launch */
     /* Before HIP 7, where even hipErrorNotReady replaces the thread's last error. */
@@ -88,6 +90,9 @@ typedef struct hip_context {
 } hip_context;
 
 anys_status hip_open(anys_backend_driver_info *info);
+
+/* Call once HIP has started, so that our exit code runs before its own. */
+void hip_watch_exit(void);
 
 /* Whether any device has. HIP does not tell which, and stops them all. */
 bool hip_has_faulted(void);

@@ -214,6 +214,21 @@ Test(streams, exit_does_not_wait_for_a_held_stream, .exit_code = 7) {
     exit(7);
 }
 
+Test(settings, exit_is_clean_while_hip_retires_finished_work, .exit_code = 7,
+     .timeout = TEST_SECONDS) {
+    void *memory;
+    setenv("HSA_STAND_IN_LAGS", "1", 1);
+    open_device();
+    MUST(anys_memory_allocate(device, ANYS_MEMORY_DEVICE, 64, &memory));
+    anys_event *event = recorded_on(stream);
+    for (int i = 0; i < 40; i++) {
+        MUST(anys_stream_fill(stream, memory, "", 1, 64));
+        MUST(anys_event_record(event, stream));
+    }
+    MUST(anys_device_synchronize(device));
+    exit(7);
+}
+
 Test(settings, holds_are_off_where_only_signal_memory_serves, .timeout = TEST_SECONDS) {
     anys_device_properties properties = {sizeof properties};
     setenv("GPU_STREAMOPS_CP_WAIT", "1", 1);

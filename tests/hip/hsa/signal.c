@@ -185,6 +185,21 @@ hsa_status_t hsa_amd_profiling_get_async_copy_time(hsa_signal_t handle,
     return HSA_STATUS_SUCCESS;
 }
 
+/* Handlers run late and exit lingers, as on a busy machine. */
+static bool lags(void) {
+    return getenv("HSA_STAND_IN_LAGS");
+}
+
+static void dawdle(uint64_t nanoseconds) {
+    struct timespec nap = anys_timespec(nanoseconds);
+    nanosleep(&nap, NULL);
+}
+
+__attribute__((destructor)) static void linger(void) {
+    if (lags())
+        dawdle(100 * ANYS_MILLISECOND);
+}
+
 static watch *first_due(const watcher *self) {
     watch *due = TAILQ_FIRST(&self->watches);
     // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): TAILQ_REMOVE has unlinked what was freed
@@ -195,11 +210,14 @@ static watch *first_due(const watcher *self) {
 
 static void *keep_watch(void *user) {
     watcher *self = user;
+    bool late = lags();
     pthread_mutex_lock(&lock);
     for (watch *due;;) {
         while (!(due = first_due(self)))
             pthread_cond_wait(&self->changed, &lock);
         pthread_mutex_unlock(&lock);
+        if (late)
+            dawdle(2 * ANYS_MILLISECOND);
         bool again = due->handler(due->watched->value, due->user);
         pthread_mutex_lock(&lock);
         self->handled++;
@@ -212,8 +230,9 @@ static void *keep_watch(void *user) {
     return NULL;
 }
 
-/* HIP 6.3 destroys at exit what its handlers use, and crashes if they lag behind, as they do here
- * on a busy machine. So exit waits for them, as long as they make progress. */
+/* HIP 6.3 destroys at exit what its handlers use. The plugin waits briefly for those that are due,
+ * but HIP still crashes if other work ends just then. So that a test may leave work behind, exit
+ * waits for all handlers, as long as they make progress. */
 static void let_handlers_finish(void) {
     const watcher *handlers = &watchers[WATCHER_OF_HANDLERS];
     uint64_t handled = UINT64_MAX, since = 0;
@@ -238,7 +257,7 @@ void signal_watch(watcher_id id, hsa_signal_t handle, hsa_signal_condition_t con
         TAILQ_INIT(&chosen->watches);
         pthread_cond_init(&chosen->changed, NULL);
         start_thread(keep_watch, chosen);
-        if (id == WATCHER_OF_HANDLERS)
+        if (id == WATCHER_OF_HANDLERS && !lags())
             atexit(let_handlers_finish);
     }
     TAILQ_INSERT_TAIL(&chosen->watches, added, link);
@@ -253,5 +272,26 @@ hsa_status_t hsa_amd_signal_async_handler(hsa_signal_t handle, hsa_signal_condit
                                           hsa_signal_value_t value, hsa_amd_signal_handler handler,
                                           void *arg) {
     signal_watch(WATCHER_OF_HANDLERS, handle, cond, value, handler, arg);
+    return HSA_STATUS_SUCCESS;
+}
+
+typedef struct plain_call {
+    void (*function)(void *);
+    void *user;
+} plain_call;
+
+static bool run_plain_call(hsa_signal_value_t value, void *user) {
+    plain_call call = *(plain_call *)user;
+    free(user);
+    call.function(call.user);
+    return false;
+}
+
+hsa_status_t hsa_amd_async_function(void (*callback)(void *), void *arg) {
+    static signal always_zero;
+    plain_call *call = zeroed(sizeof *call);
+    *call = (plain_call){callback, arg};
+    signal_watch(WATCHER_OF_HANDLERS, (hsa_signal_t){(uint64_t)&always_zero},
+                 HSA_SIGNAL_CONDITION_EQ, 0, run_plain_call, call);
     return HSA_STATUS_SUCCESS;
 }

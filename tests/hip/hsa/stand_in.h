@@ -5,7 +5,8 @@
  * CPU backend. Caches, priorities and faults are not modelled.
  *
  *   HSA_STAND_IN_GPUS     how many gfx90a devices there are; 2 if unset
- *   HSA_STAND_IN_KERNELS  the path of that CPU module */
+ *   HSA_STAND_IN_KERNELS  the path of that CPU module
+ *   HSA_STAND_IN_LAGS     if set, signal handlers run late and exit lingers */
 #ifndef ANYS_TESTS_HIP_HSA_STAND_IN_H
 #define ANYS_TESTS_HIP_HSA_STAND_IN_H
 
