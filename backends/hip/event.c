@@ -6,36 +6,33 @@
 #include <stdlib.h>
 
 /* HIP locks an event while it queues a record or a wait, which blocks on a stream that is full or
- * in a synchronous copy. So our queries keep out of HIP meanwhile. `traffic` counts in these units.
- */
-#define QUERY UINT64_C(1)
-#define QUEUING (UINT64_C(1) << 32)
+ * in a synchronous copy. So we take a lock of our own first, which a query can give up on. */
 
 /* Queuing that takes this long is stuck, not just short of a core. */
 #define STUCK_NS (100 * ANYS_MILLISECOND)
 
 static void begin_queuing(hip_event *event) {
-    uint64_t start = anys_now();
-    atomic_store_explicit(&event->queuing_since, start, memory_order_relaxed);
-    atomic_fetch_add(&event->traffic, QUEUING);
-    while (atomic_load(&event->traffic) % QUEUING)
-        anys_back_off(start);
+    anys_lock_acquire(&event->lock);
+    atomic_store_explicit(&event->queuing_since, anys_now(), memory_order_relaxed);
 }
 
-static anys_status end_queuing(hip_event *event, anys_status status) {
-    atomic_fetch_sub(&event->traffic, QUEUING);
-    return status;
+static void end_queuing(hip_event *event) {
+    atomic_store_explicit(&event->queuing_since, 0, memory_order_relaxed);
+    anys_lock_release(&event->lock);
 }
 
 /* False if a thread is stuck with the event, which then counts as pending. */
-static inline bool outwait_queuing(hip_event *event) {
-    while (atomic_load(&event->traffic) >= QUEUING) {
-        uint64_t since = atomic_load_explicit(&event->queuing_since, memory_order_relaxed);
-        if (anys_now() - since > STUCK_NS)
+__attribute__((cold)) static bool await_lock(hip_event *event) {
+    for (uint64_t start = anys_now(); atomic_load(&event->lock.taken); anys_back_off(start)) {
+        uint64_t since = atomic_load(&event->queuing_since);
+        if (since && anys_now() > since + STUCK_NS)
             return false;
-        anys_back_off(since);
     }
     return true;
+}
+
+static bool is_stuck(hip_event *event) {
+    return atomic_load_explicit(&event->queuing_since, memory_order_relaxed) && !await_lock(event);
 }
 
 /* Always with timing, for `ask`. HIP stamps every record anyway. */
@@ -55,7 +52,9 @@ void hip_destroy_event(void *context, void *storage) {
 static anys_status queue_record(const hip_context *context, hip_event *event, hipStream_t stream) {
     if (atomic_load_explicit(&event->shared, memory_order_relaxed)) {
         begin_queuing(event);
-        return end_queuing(event, HIP(hipEventRecord, event->handle, stream));
+        anys_status status = HIP(hipEventRecord, event->handle, stream);
+        end_queuing(event);
+        return status;
     }
     if (atomic_load_explicit(&context->has_captured, memory_order_relaxed)) {
         free(event->place);
@@ -88,13 +87,11 @@ static anys_status ask(const hip_context *context, const hip_event *event) {
 
 anys_status hip_query_event(void *context, void *storage) {
     hip_event *event = storage;
-    while (atomic_fetch_add(&event->traffic, QUERY) >= QUEUING) {
-        atomic_fetch_sub(&event->traffic, QUERY);
-        if (!outwait_queuing(event))
+    while (atomic_exchange_explicit(&event->lock.taken, true, memory_order_acquire))
+        if (!await_lock(event))
             return ANYS_PENDING;
-    }
     anys_status status = ask(context, event);
-    atomic_fetch_sub(&event->traffic, QUERY);
+    anys_lock_release(&event->lock);
     return status;
 }
 
@@ -107,7 +104,8 @@ static anys_status queue_wait(void *context, hipStream_t stream, hip_event *even
     }
     begin_queuing(event);
     hipError_t result = runtime.hipStreamWaitEvent(stream, event->handle, 0);
-    anys_status status = end_queuing(event, hip_status(result, "hipStreamWaitEvent"));
+    end_queuing(event);
+    anys_status status = hip_status(result, "hipStreamWaitEvent");
     if (result != hipErrorStreamCaptureIsolation || !event->timed)
         return status;
     /* HIP refuses even a recording that is older than the capture on its stream, and long over. */
@@ -126,7 +124,7 @@ anys_status hip_wait_event(void *context, void *stream, void *event_context, voi
 
 anys_status hip_elapsed(void *context, void *start, void *end, double *milliseconds) {
     hip_event *first = start, *last = end;
-    if (!outwait_queuing(first) || !outwait_queuing(last))
+    if (is_stuck(first) || is_stuck(last))
         return ANYS_PENDING;
     float between = 0;
     hipError_t result = runtime.hipEventElapsedTime(&between, first->handle, last->handle);

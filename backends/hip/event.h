@@ -13,9 +13,9 @@ typedef struct hip_place {
 
 typedef struct hip_event {
     hipEvent_t handle;
-    hip_place *place;         /* or NULL; it means nothing once the event is shared */
-    _Atomic uint64_t traffic; /* how many of our calls may hold HIP's lock of the event */
-    _Atomic uint64_t queuing_since;
+    hip_place *place;               /* or NULL; it means nothing once the event is shared */
+    _Atomic uint64_t queuing_since; /* or 0 */
+    anys_lock lock;
     atomic_bool shared; /* exported or imported */
     bool imported, timed;
 } hip_event;
