@@ -18,17 +18,27 @@ never_unload = ['-Wl,-z,nodelete']
 # A driver call takes 100 ns, so the PLT would show beside it.
 quick_calls = ['-fno-semantic-interposition', '-fno-plt']
 
-plugin_folder_name = 'anystream-1' # ANYS_BACKEND_ABI
-plugin_install_dir = get_option('libdir') / plugin_folder_name
+# In a wheel, the Python package is the prefix.
+for_wheel = get_option('python')
+if for_wheel
+  python = import('python').find_installation(pure: false)
+  package_dir = python.get_install_dir() / 'anystream'
+endif
+bindir = for_wheel ? package_dir / 'bin' : get_option('bindir')
+libdir = for_wheel ? package_dir / 'lib' : get_option('libdir')
+includedir = for_wheel ? package_dir / 'include' : get_option('includedir')
 
-install_subdir('include/anystream', install_dir: get_option('includedir'))
+plugin_folder_name = 'anystream-1' # ANYS_BACKEND_ABI
+plugin_install_dir = libdir / plugin_folder_name
+
+install_subdir('include/anystream', install_dir: includedir)
 subdir('backends')
 subdir('interop')
 subdir('timer')
 subdir('core')
 subdir('conformance')
 subdir('tests/kernels')
-foreach part : ['cli', 'examples', 'tests', 'bench']
+foreach part : ['cli', 'python', 'examples', 'tests', 'bench']
   if import('fs').exists(part / 'meson.build') and (part == 'cli' or get_option(part))
     subdir(part)
   endif

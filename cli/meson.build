@@ -1,7 +1,7 @@
 # Relative, so that the installed tree can be moved.
 libdir_from_bindir = run_command('realpath', '--canonicalize-missing', '--no-symlinks',
-  '--relative-to', get_option('prefix') / get_option('bindir'),
-  get_option('prefix') / get_option('libdir'), check: true).stdout().strip()
+  '--relative-to', get_option('prefix') / bindir,
+  get_option('prefix') / libdir, check: true).stdout().strip()
 
 cli_parsers = files('size.c', 'values.c')
 anystream_command = executable('anystream', cli_parsers,
@@ -10,5 +10,6 @@ anystream_command = executable('anystream', cli_parsers,
   c_args: '-DANYS_PLUGIN_FOLDER_NAME="@0@"'.format(plugin_folder_name),
   dependencies: [anystream_dep, conformance_dep],
   install: true,
+  install_dir: bindir,
   install_rpath: '$ORIGIN' / libdir_from_bindir,
 )

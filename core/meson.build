@@ -68,16 +68,17 @@ libanystream = shared_library('anystream', 'plugin_folder_shared.c',
   objects: parts.extract_all_objects(recursive: false),
   c_args: '-DANYS_PLUGIN_FOLDER_NAME="@0@"'.format(plugin_folder_name),
   link_args: never_unload + ['-Wl,-Bsymbolic-functions'],
-  version: meson.project_version(),
   soversion: 0,
   install: true,
-  kwargs: library_settings,
+  install_dir: libdir,
+  # A wheel holds no links, so there the file itself is named by the soname.
+  kwargs: library_settings + (for_wheel ? {} : {'version': meson.project_version()}),
 )
 libanystream_static = static_library('anystream', 'plugin_folder_static.c',
   objects: parts.extract_all_objects(recursive: false),
   c_args: '-DANYS_PLUGIN_INSTALL_FOLDER="@0@"'.format(get_option('prefix') / plugin_install_dir),
   pic: true,
-  install: true,
+  install: not for_wheel,
   kwargs: library_settings,
 )
 
@@ -87,7 +88,9 @@ run_command('ln', '-sfn', '../backends', meson.current_build_dir() / plugin_fold
 anystream_dep = declare_dependency(link_with: libanystream, include_directories: public_include)
 meson.override_dependency('anystream', anystream_dep)
 
-import('pkgconfig').generate(libanystream,
-  description: 'Streams and events on any device',
-  variables: {'plugindir': '${libdir}' / plugin_folder_name},
-)
+if not for_wheel
+  import('pkgconfig').generate(libanystream,
+    description: 'Streams and events on any device',
+    variables: {'plugindir': '${libdir}' / plugin_folder_name},
+  )
+endif

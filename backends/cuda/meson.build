@@ -8,6 +8,12 @@ if get_option('nvidia_include') == ''
   if nvcc_on_path.found()
     cuda_folders += import('fs').parent(nvcc_on_path.full_path()) / '../include'
   endif
+  # pip has fetched NVIDIA's wheel for this. It goes first, since a toolkit may be too old.
+  if for_wheel
+    cuda_folders = run_command(python, '-c',
+      'import sys; print(*(p + "/nvidia/cu13/include" for p in sys.path), sep="\\n")',
+      check: true).stdout().strip().split('\n') + cuda_folders
+  endif
 endif
 
 cuda_args = []

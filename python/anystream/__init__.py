@@ -17,6 +17,7 @@ from anystream._native import (
     wait_all,
     wait_any,
 )
+from anystream._paths import get_include, get_library
 from anystream._protocols import (
     array_interface_stream,
     dlpack_stream,
@@ -40,6 +41,8 @@ __all__ = [
     "do_bench",
     "from_array_interface_stream",
     "from_dlpack_stream",
+    "get_include",
+    "get_library",
     "measure",
     "set_stream",
     "synchronize",

@@ -2,7 +2,6 @@
 #ifndef ANYS_PYTHON_NATIVE_H
 #define ANYS_PYTHON_NATIVE_H
 
-#define Py_LIMITED_API 0x030A0000
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 

@@ -1,0 +1,18 @@
+"""The C library inside the package, for extensions to build against."""
+
+import os
+
+PACKAGE = os.path.dirname(__file__)
+
+
+def get_include() -> str:
+    """The folder that holds anystream/anystream.h."""
+    return os.path.join(PACKAGE, "include")
+
+
+def get_library() -> str:
+    """The path of the shared library, to give to the linker.
+
+    What is loaded after `import anystream` shares the package's copy, with no search path needed.
+    """
+    return os.path.join(PACKAGE, "lib", "libanystream.so.0")
