@@ -265,6 +265,24 @@ def first_call(timer: Timer) -> None:
     print(f"The first call takes {extra:.1f} ms more, limit 20: {verdict(extra < 20)}")
 
 
+def nothing(timer: Timer) -> None:
+    def refusals(work: Work) -> int:
+        count = 0
+        for _ in range(100):
+            try:
+                timer.compare(work)
+            except RuntimeError as error:  # noqa: PERF203
+                count += "queued nothing" in str(error)
+        return count
+
+    def on_default_stream() -> None:
+        with torch.cuda.stream(torch.cuda.default_stream()):
+            spin(2000)()
+
+    none, wrong, empty = map(refusals, (lambda: None, on_default_stream, spin(0)))
+    print(f"Refused in 100: no work {none}, another stream's {wrong}, an empty kernel {empty}")
+
+
 def rankings(timer: Timer) -> None:
     base = spin(18_000)
     base_us = timer.compare(base)[0].median_us
@@ -287,6 +305,7 @@ def main() -> None:
     torch.cuda.set_stream(torch.cuda.Stream())
     timer = Timer(ctypes.CDLL(sys.argv[1]), torch.cuda.current_stream().cuda_stream)
     first_call(timer)
+    nothing(timer)
     rankings(timer)
     cases = make_cases()
     for case in cases:

@@ -87,14 +87,16 @@ static anys_status take(run *timing, candidate *one, bool held, anys_sample *sam
 /* Work through a native handle or another stream can be told from nothing only by its time behind a
  * hold.
  */
-static anys_status require_work(const run *timing, const candidate *one) {
+static anys_status require_work(const run *timing, candidate *one) {
+    if (one->worked)
+        return ANYS_OK;
     const anys_stream *stream = timing->sampler.stream;
     bool known =
         atomic_load(stream->kind == ANYS_STREAM_OWNED ? &stream->handed_out : &stream->exposed);
     bool reachable = one->forked || (known && stream->context->vtable->stream_wrap);
-    bool long_enough =
-        one->estimate.median + timing->scale.offset_us > timing->calibration.nothing_us;
-    if (one->worked || (reachable && (long_enough || !is_held(timing))))
+    /* As the events read it, since nothing reads less than the offset. */
+    double read_us = anys_series_estimate(&one->series, &(anys_scale){0}).median;
+    if (reachable && (read_us > timing->calibration.nothing_us || !is_held(timing)))
         return ANYS_OK;
     return blame(
         timing, one,

@@ -152,14 +152,19 @@ static void a_burst_of_releases_loses_no_work(anys_device *device) {
     const witness *seen[ANYS_COUNT(streams)];
     for (size_t i = 0; i < ANYS_COUNT(streams); i++)
         streams[i] = new_stream(device);
-    gate *closed = close_gate(streams[0]);
+    /* Not a gate: NVIDIA's driver can block while it queues this many calls behind a blocked one.
+     */
+    anys_event *go;
+    EXPECT_OK(anys_event_create_manual(device, 10 * ANYS_SECOND, &go));
+    EXPECT_OK(anys_stream_wait_event(streams[0], go));
     anys_event *start = recorded_event(streams[0], 0);
     for (size_t i = 0; i < ANYS_COUNT(streams); i++) {
         EXPECT_OK(anys_stream_wait_event(streams[i], start));
         seen[i] = queue_witness(streams[i], ANYS_OK);
         release_now(streams[i]);
     }
-    open_gate(closed);
+    EXPECT_OK(anys_event_signal(go, ANYS_OK));
+    anys_event_release(go);
     EXPECT_OK(anys_device_synchronize(device));
     for (size_t i = 0; i < ANYS_COUNT(streams); i++)
         EXPECT_EQUAL(seen[i]->runs, 1);
@@ -188,7 +193,7 @@ const conformance_case stream_cases[] = {
     {CASE(is_not_ordered_against_the_default_stream)},
     {CASE(lives_until_the_last_release)},
     {CASE(release_neither_waits_nor_loses_work)},
-    {CASE(a_burst_of_releases_loses_no_work), .slow = true},
+    {CASE(a_burst_of_releases_loses_no_work), .capabilities = ANYS_CAPABILITY_HOLDS, .slow = true},
     {CASE(is_not_capturing_by_itself)},
     {0},
 };

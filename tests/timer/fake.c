@@ -83,9 +83,14 @@ static anys_status launch_empty(void *context, void *stream, bool batch) {
 }
 
 static anys_status record(void *context, void *event, uint32_t flags, void *stream) {
+    static double after_last_record_us;
     if (flags & ANYS_EVENT_TIMING) {
+        /* As on an H100, two events with nothing between them read less than the offset. */
+        if (now_us == after_last_record_us)
+            now_us -= 1;
         *(double *)event = floor(now_us / *(const double *)context);
         now_us += FAKE_OFFSET_US;
+        after_last_record_us = now_us;
     }
     return ANYS_OK;
 }
