@@ -3,11 +3,9 @@ cpu_sources = files('common/host.c', 'cpu/cpu.c', 'cpu/kernel.c', 'cpu/memory.c'
 # Each plugin's folder adds {'sources': ..., 'dependencies': ...} or says why it is left out.
 plugin_recipes = {}
 plugin_summary = {}
-foreach name : ['cuda', 'hip', 'ze']
-  if import('fs').exists(name / 'meson.build')
-    subdir(name)
-  endif
-endforeach
+subdir('cuda')
+subdir('hip')
+subdir('ze')
 
 # They are built here, in one folder, as they are installed.
 plugin_helpers = files('common/hold.c', 'common/host.c', 'common/vendor.c')

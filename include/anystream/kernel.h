@@ -1,7 +1,8 @@
 /* Modules, and launching their kernels. All of it needs ANYS_CAPABILITY_KERNELS.
  *
- * A module is what the device's own compiler makes: PTX, a cubin or a fatbin for CUDA, and for the
- * CPU a shared object written against <anystream/cpu_kernel.h>. */
+ * A module is what the device's own compiler makes: PTX, a cubin or a fatbin for CUDA, a code
+ * object for HIP, SPIR-V for Level Zero, and for the CPU a shared object written against
+ * <anystream/cpu_kernel.h>. */
 #ifndef ANYSTREAM_KERNEL_H
 #define ANYSTREAM_KERNEL_H
 
