@@ -29,3 +29,10 @@ task_graph = executable('task_graph', 'task_graph/main.c', 'task_graph/runner.c'
 libuv = dependency('libuv', required: get_option('tests'), disabler: true, include_type: 'system')
 event_loop = executable('event_loop', 'event_loop/event_loop.c',
   dependencies: [anystream_dep, libuv])
+
+aoti_libraries = []
+foreach name : ['libzip', 'jansson']
+  aoti_libraries += dependency(name, required: false, disabler: true, include_type: 'system')
+endforeach
+aoti = executable('aoti-run', 'aoti/main.c', 'aoti/npy.c', 'aoti/package.c', 'aoti/run.c',
+  'aoti/torch.c', dependencies: [anystream_dep, libc_parts, aoti_libraries])
