@@ -25,6 +25,10 @@ quietly() {
     }
 }
 
+python_include() {
+    python3 -c 'import sysconfig; print(sysconfig.get_path("include"))'
+}
+
 # Whether a package, by its Debian name, is there in any form: pip's Meson serves as well as apt's.
 have() {
     case $1 in
@@ -33,6 +37,7 @@ have() {
     clang-tools) compgen -c clang-offload-bundler ;;
     ninja-build) command -v ninja ;;
     libcriterion-dev) pkg-config --exists criterion ;;
+    python3-dev) test -e "$(python_include)/Python.h" ;;
     python3-pip) python3 -m pip --version ;;
     python3-venv) python3 -c 'import ensurepip' ;;
     *-dev) dpkg-query --show --showformat '${Status}' "$1" | grep 'ok installed' ;;
@@ -87,4 +92,19 @@ fetch_cuda_header() {
     fi
     header=$(compgen -G "$folder/nvidia/*/include/cuda.h") || die "$1 has no cuda.h"
     echo "-Dnvidia_include=${header%/*}"
+}
+
+# conda_prefix FOLDER WHAT PACKAGE...: installs conda-forge's packages there, once.
+conda_prefix() {
+    # It counts only once it is stamped, so that an interrupted download is done again.
+    [[ ! -e $1/whole ]] || return 0
+    have micromamba ||
+        die "$2 comes from conda-forge: put micromamba on PATH first. It is one file; see" \
+            "https://mamba.readthedocs.io/en/latest/installation/micromamba-installation.html"
+    say "Fetching $2"
+    rm -rf "$1"
+    quietly micromamba create --yes --root-prefix "$1.cache" --prefix "$1" \
+        --override-channels --channel conda-forge "${@:3}"
+    rm -rf "$1.cache"
+    touch "$1/whole"
 }

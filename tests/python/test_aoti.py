@@ -42,39 +42,44 @@ class Job:
         self.package = folder / "model.pt2"
         self.inputs = sorted(folder.glob("input*.npy"))
 
-    def run(self, *options):
+    def run(self, *options, meanwhile=lambda process: None):
         temporary = self.folder / "temporary"
         temporary.mkdir(exist_ok=True)
         before = set(self.folder.iterdir())
         libraries = Path(torch.__file__).parent / "lib"
-        result = subprocess.run(
+        with subprocess.Popen(
             [Path(RUNNER).resolve(), "--torch", libraries, "--output", "out", *options]
             + [self.package, *self.inputs],
             cwd=self.folder,
             env=os.environ | {"TMPDIR": str(temporary)},
-            capture_output=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
             text=True,
-            timeout=120,
-        )
+        ) as process:
+            try:
+                meanwhile(process)
+                output, _ = process.communicate(timeout=120)
+            finally:
+                process.terminate()
         assert not list(temporary.iterdir())
         assert set(self.folder.iterdir()) - before <= {self.folder / "out"}
-        return result
+        return process.returncode, output
 
     def matches_eager(self, *options):
-        result = self.run(*options)
-        assert result.returncode == 0, result.stderr
+        status, output = self.run(*options)
+        assert status == 0, output
         assert len(list(self.folder.glob("out/*"))) == 3
         for i in range(3):
             actual = numpy.load(self.folder / f"out/output{i}.npy")
             expected = numpy.load(self.folder / f"expected{i}.npy")
             torch.testing.assert_close(actual, expected, rtol=1e-4, atol=1e-4)
-        return result.stdout
+        return output
 
-    def fails(self, message, *options, crashes=False):
-        result = self.run(*options)
-        assert result.returncode == 1, result.stderr
-        assert message in result.stderr
-        assert ("ended by a signal" in result.stderr) == crashes, result.stderr
+    def fails(self, message, *options, crashes=False, **how):
+        status, output = self.run(*options, **how)
+        assert status == 1, output
+        assert message in output
+        assert ("ended by a signal" in output) == crashes, output
         assert not list(self.folder.glob("out/*"))
 
     def repack(self, suffix="", change=lambda data: data, extra=()):
@@ -224,6 +229,19 @@ def test_what_the_runner_cannot_run(job, name, message):
 def test_no_entry_leaves_the_temporary_folder(job):
     job.repack(extra=[f"model/{'../' * up}stray{up}" for up in range(1, 7)] + ["model/"])
     job.matches_eager()
+
+
+def test_a_stopped_run_cleans_up(job):
+    job.inputs[0].unlink()
+    os.mkfifo(job.inputs[0])
+
+    def stop(process):
+        # This returns once the runner has unpacked the model and opened its input.
+        with job.inputs[0].open("w"):
+            process.terminate()
+            process.wait(60)
+
+    job.fails("Terminated", crashes=True, meanwhile=stop)
 
 
 def test_missing_files_are_named(job):

@@ -10,11 +10,15 @@ from pathlib import Path
 import anystream
 import pytest
 
+# Streams that shared a hardware queue would be held together.
+os.environ["CUDA_DEVICE_MAX_CONNECTIONS"] = "32"
 torch = pytest.importorskip("torch")
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 PATIENCE = 10
-needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="PyTorch has no GPU")
+needs_cuda = pytest.mark.skipif(
+    not torch.cuda.is_available(), reason="no cuda:0: PyTorch has no GPU"
+)
 KINDS = ["cpu", pytest.param("cuda", marks=needs_cuda)]
 
 
