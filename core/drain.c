@@ -1,5 +1,6 @@
 #include "core/drain.h"
 
+#include "core/manual.h"
 #include "core/record.h"
 #include "core/watcher.h"
 
@@ -65,12 +66,17 @@ static void dispose_in_background(anys_job *job) {
     bool began = anys_background_begin();
     bool drained = began && anys_context_alive(context) &&
                    anys_context_check_queued(context, drain(context, false, true)) == ANYS_OK;
+    bool excluding = drained && !anys_backend_has(context->backend, ANYS_BACKEND_DRIVERLESS);
+    if (excluding)
+        anys_manual_exclude();
     for (anys_disposal *disposal = due; disposal; disposal = due) {
         due = disposal->next;
         if (drained && !anys_process_exiting())
             dispose(disposal);
         disposal->forget(disposal);
     }
+    if (excluding)
+        anys_manual_allow();
     if (began)
         anys_background_end();
 }

@@ -27,10 +27,12 @@ __attribute__((noinline)) anys_status anys_event_await(anys_event *event, uint64
     if (word & ANYS_TAG_COMPLETE)
         return ANYS_OK;
     anys_wait wait = {timeout_ns, .sleep_at_once = event->flags & ANYS_EVENT_BLOCKING};
-    /* An interrupt check may call us again, and so reuse the slot. */
-    anys_recording *kept =
-        self->interrupt_check ? anys_recording_retain(anys_word_recording(word)) : NULL;
-    anys_status status = anys_recording_wait(anys_word_recording(word), self, wait);
+    anys_recording *recording = anys_word_recording(word), *kept = NULL;
+    if (word & ANYS_TAG_PINNED && anys_is_tally(recording))
+        ANYS_TRY(anys_tally_freeze(recording, &kept));
+    else if (self->interrupt_check) /* it may call us again, and so reuse the slot */
+        kept = anys_recording_retain(recording);
+    anys_status status = anys_recording_wait(kept ? kept : recording, self, wait);
     if (status == ANYS_OK)
         anys_event_set_complete(event, word);
     if (kept)

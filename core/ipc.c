@@ -107,18 +107,30 @@ static anys_status check_device(const anys_share_page *page, const anys_device *
     return ANYS_OK;
 }
 
+/* A vendor may refuse to open an event in a process that has it. */
+static anys_status find_or_open(anys_context *context, const anys_share_name *name,
+                                anys_share **share) {
+    *share = anys_share_find(name);
+    if (*share)
+        return check_device((*share)->page, context->device);
+    ANYS_TRY(anys_share_open(name, share));
+    anys_status status = check_device((*share)->page, context->device);
+    if (status == ANYS_OK)
+        status = make_native(context, *share, context->vtable->event_open);
+    if (status < 0) {
+        anys_share_release(*share);
+        *share = NULL;
+    }
+    return status;
+}
+
 static anys_status attach(anys_event *event, const anys_share_name *name) {
     anys_context *context;
-    anys_share **share = &anys_event_extra(event)->share;
     ANYS_TRY(anys_context_get(anys_event_owner(event), &context));
-    /* A vendor may refuse to open an event in a process that has it. */
-    bool known = (*share = anys_share_find(name)) != NULL;
-    if (!known)
-        ANYS_TRY(anys_share_open(name, share));
-    ANYS_TRY(check_device((*share)->page, context->device));
-    if (!known)
-        ANYS_TRY(make_native(context, *share, context->vtable->event_open));
-    return pin(event, context, ANYS_TAG_RECORDED);
+    anys_lock_acquire(&anys_share_opening);
+    anys_status status = find_or_open(context, name, &anys_event_extra(event)->share);
+    anys_lock_release(&anys_share_opening);
+    return status < 0 ? status : pin(event, context, ANYS_TAG_RECORDED);
 }
 
 static anys_status open_event(anys_device *device, const void *handle, size_t bytes, uint32_t flags,

@@ -14,6 +14,35 @@ typedef struct anys_deadline {
     atomic_bool signalled;
 } deadline;
 
+static atomic_uint pending, excluders;
+
+void anys_manual_exclude(void) {
+    for (uint64_t start = anys_now();; anys_back_off(start)) {
+        atomic_fetch_add(&excluders, 1);
+        /* Not for ever, or a program that always has one pending would never get its memory back.
+         */
+        if (!atomic_load(&pending) || anys_now() - start > ANYS_SECOND || anys_process_exiting())
+            return;
+        anys_manual_allow();
+    }
+}
+
+void anys_manual_allow(void) {
+    atomic_fetch_sub(&excluders, 1);
+}
+
+void anys_manual_after_fork(void) {
+    atomic_store(&pending, 0);
+    atomic_store(&excluders, 0);
+}
+
+/* False if it had been decided. */
+static bool conclude(const deadline *limit, anys_status outcome) {
+    bool first = anys_verdict_decide(limit->verdict, outcome);
+    atomic_fetch_sub(&pending, first);
+    return first;
+}
+
 static void drop(deadline *limit) {
     if (anys_refs_drop(&limit->refs)) {
         anys_verdict_release(limit->verdict);
@@ -23,16 +52,15 @@ static void drop(deadline *limit) {
 
 static void expire(anys_watch *watch, anys_status outcome) {
     deadline *limit = ANYS_OWNER(watch, deadline, watch);
-    anys_verdict_decide(limit->verdict,
-                        ANYS_FAIL(outcome, "the host did not signal the event within %g ms",
-                                  (double)limit->timeout_ns / (double)ANYS_MILLISECOND));
+    conclude(limit, ANYS_FAIL(outcome, "the host did not signal the event within %g ms",
+                              (double)limit->timeout_ns / (double)ANYS_MILLISECOND));
     anys_watcher_poke();
     drop(limit);
 }
 
 /* False if it had been decided. */
 static bool decide(deadline *limit, anys_status outcome) {
-    bool first = anys_verdict_decide(limit->verdict, outcome);
+    bool first = conclude(limit, outcome);
     if (first && anys_watcher_cancel(&limit->watch))
         atomic_fetch_sub(&limit->refs, 1);
     if (first)
@@ -57,6 +85,11 @@ static anys_status arm(anys_event *event, anys_context *context, uint64_t timeou
         free(recording);
         return ANYS_FAIL_NO_MEMORY();
     }
+    /* Only the first waits out a free, which may be waiting for the others. */
+    if (atomic_fetch_add(&pending, 1) == 0)
+        for (uint64_t start = anys_now();
+             atomic_load(&excluders) && anys_now() - start < ANYS_SECOND;)
+            anys_back_off(start);
     bool timed = timeout_ns != ANYS_FOREVER;
     *limit = (deadline){
         .watch.end = expire, .refs = 1 + timed, .verdict = verdict, .timeout_ns = timeout_ns};
@@ -70,7 +103,7 @@ static anys_status arm(anys_event *event, anys_context *context, uint64_t timeou
     if (status < 0) {
         /* Ended here, so that its release does not replace the cause. */
         atomic_store(&limit->signalled, true);
-        anys_verdict_decide(verdict, ANYS_OK);
+        conclude(limit, ANYS_OK);
         atomic_fetch_sub(&limit->refs, 1);
     }
     return status;

@@ -2,6 +2,7 @@
 
 #include "core/backend.h"
 #include "core/lent.h"
+#include "core/manual.h"
 #include "core/share.h"
 #include "core/watcher.h"
 #include "core/workers.h"
@@ -36,6 +37,7 @@ static void start_child(void) {
     anys_workers_after_fork();
     anys_watcher_after_fork();
     anys_lent_after_fork();
+    anys_manual_after_fork();
     anys_shares_after_fork();
     anys_backends_after_fork();
 }

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-anys_recording *anys_recording_allocate(anys_pool *pool, uint16_t kind) {
+anys_recording *anys_recording_allocate(anys_pool *pool, uint8_t kind) {
     size_t storage = kind == ANYS_RECORDING_PINNED ? 0 : pool->context->vtable->event_size;
     anys_recording *recording = calloc(1, sizeof *recording + storage);
     if (recording)
@@ -29,7 +29,7 @@ void anys_recording_release(anys_recording *recording) {
     while (recording && anys_refs_drop(&recording->refs)) {
         if (recording->verdict)
             anys_verdict_release(recording->verdict);
-        uint16_t kind = atomic_load_explicit(&recording->kind, memory_order_relaxed);
+        uint8_t kind = atomic_load_explicit(&recording->kind, memory_order_relaxed);
         anys_recording *owner = kind == ANYS_RECORDING_PINNED ? native_owner(recording) : NULL;
         if (kind == ANYS_RECORDING_LOCAL)
             anys_recording_context(recording)->vtable->event_destroy(NULL, recording->native);
@@ -41,6 +41,15 @@ void anys_recording_release(anys_recording *recording) {
             free(recording);
         recording = owner;
     }
+}
+
+anys_status anys_recording_judge(anys_recording *recording) {
+    if (atomic_load_explicit(&recording->passed, memory_order_acquire))
+        return ANYS_OK;
+    anys_status status = anys_verdict_status(recording->verdict);
+    if (status == ANYS_OK)
+        atomic_store_explicit(&recording->passed, true, memory_order_release);
+    return status;
 }
 
 anys_status anys_recording_unreachable(anys_recording *recording, anys_status reached) {

@@ -21,7 +21,8 @@ struct anys_recording {
     anys_refs refs;
     /* ANYS_PENDING, ANYS_OK, ANYS_ERROR_CAPTURING or ANYS_ERROR_DEVICE_FAULT */
     _Atomic int16_t reached;
-    _Atomic uint16_t kind;
+    _Atomic uint8_t kind;
+    atomic_bool passed; /* its verdict was seen to be good, which a later fault does not change */
     anys_pool *pool;
     void *native; /* `storage`, unless it is pinned */
     union {
@@ -34,7 +35,7 @@ struct anys_recording {
 };
 
 /* With one reference and zeroed storage. NULL when out of memory. */
-anys_recording *anys_recording_allocate(anys_pool *pool, uint16_t kind);
+anys_recording *anys_recording_allocate(anys_pool *pool, uint8_t kind);
 
 /* A pinned recording of the same native event as `other`. NULL when out of memory. */
 anys_recording *anys_recording_pin(anys_recording *other);
@@ -59,6 +60,7 @@ static inline anys_status anys_recording_take(anys_pool *pool, anys_thread *self
     cache->count--;
     anys_refs_start(&recording->refs, 1);
     recording->verdict = NULL;
+    atomic_store_explicit(&recording->passed, false, memory_order_relaxed);
     *taken = recording;
     return ANYS_OK;
 }
@@ -102,11 +104,12 @@ static inline anys_status anys_recording_reach(anys_recording *recording) {
     return anys_context_check(context, reached);
 }
 
+anys_status anys_recording_judge(anys_recording *recording);
+
 /* ANYS_PENDING, ANYS_OK or its failure. */
 static inline anys_status anys_recording_poll(anys_recording *recording) {
     anys_status reached = anys_recording_reach(recording);
-    return reached == ANYS_OK && recording->verdict ? anys_verdict_status(recording->verdict)
-                                                    : reached;
+    return reached == ANYS_OK && recording->verdict ? anys_recording_judge(recording) : reached;
 }
 
 /* A host wait's start and limit. The start is 0 until the wait first needs the clock. */

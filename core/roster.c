@@ -42,12 +42,12 @@ static void unspare(anys_roster *roster, anys_stream *stream) {
 /* The roster is locked, as for every change of a count to or from zero. */
 static void retain_or_revive(anys_roster *roster, anys_stream *stream) {
     if (atomic_load(&stream->refs)) {
-        anys_refs_add(&stream->refs);
+        atomic_fetch_add(&stream->refs, 1);
         return;
     }
     unspare(roster, stream);
     stream->id = anys_ids_take(&anys_stream_ids, 1);
-    anys_refs_start(&stream->refs, 1);
+    atomic_store_explicit(&stream->refs, 1, memory_order_relaxed);
 }
 
 static anys_stream *listed_at(void *node) {
@@ -125,12 +125,12 @@ anys_stream *anys_roster_reuse(anys_roster *roster, int32_t priority, char *labe
         if (idle)
             return stream;
         first_busy = first_busy ? first_busy : stream;
-        anys_roster_release(roster, stream);
+        anys_roster_release(roster, stream, 1);
     }
     return NULL;
 }
 
-/* Its owner may destroy the handle as soon as we return, so no thread of ours may be using it. */
+/* A user who came and went since the last release may have left one of our threads in it. */
 static void let_go(anys_roster *roster, anys_stream *stream) {
     for (uint64_t start = 0;; anys_back_off(start)) {
         anys_lock_acquire(&roster->lock);
@@ -145,11 +145,11 @@ static void let_go(anys_roster *roster, anys_stream *stream) {
     anys_stream_free(stream);
 }
 
-void anys_roster_release(anys_roster *roster, anys_stream *stream) {
+void anys_roster_release(anys_roster *roster, anys_stream *stream, uint64_t share) {
     anys_context *home = stream->context->home;
     bool wrapped = stream->kind == ANYS_STREAM_WRAPPED, untidy = false;
     anys_lock_acquire(&roster->lock);
-    bool last = atomic_fetch_sub(&stream->refs, 1) == 1;
+    bool last = atomic_fetch_sub(&stream->refs, share) == share;
     if (last)
         anys_stream_clear(stream);
     if (last && wrapped) {
@@ -172,15 +172,13 @@ anys_status anys_roster_visit(anys_roster *roster, anys_status (*visit)(anys_str
     anys_lock_acquire(&roster->lock);
     for (anys_stream *stream = LIST_FIRST(&roster->all); stream && status >= 0;
          stream = LIST_NEXT(stream, among_all)) {
-        /* A kept one may be gone at any time, and is left to the vendor's own device-wide wait. */
-        bool given_back = stream->kind == ANYS_STREAM_WRAPPED &&
-                          (!atomic_load(&stream->refs) || atomic_load(&stream->keepers));
-        if (given_back)
-            continue;
+        /* Borrowed first, so that the last user's release either sees that or is seen here. */
         stream->borrowers++;
-        anys_lock_release(&roster->lock);
-        status = visit(stream, user);
-        anys_lock_acquire(&roster->lock);
+        if (stream->kind != ANYS_STREAM_WRAPPED || atomic_load(&stream->refs) % ANYS_KEEPER) {
+            anys_lock_release(&roster->lock);
+            status = visit(stream, user);
+            anys_lock_acquire(&roster->lock);
+        }
         stream->borrowers--;
     }
     anys_lock_release(&roster->lock);

@@ -45,8 +45,8 @@ anys_status anys_roster_expose(anys_roster *roster, anys_stream *stream);
 /* Revives an idle spare stream under `label`, which it then owns, or returns NULL. */
 anys_stream *anys_roster_reuse(anys_roster *roster, int32_t priority, char *label);
 
-/* Drops what may be the stream's last reference. */
-void anys_roster_release(anys_roster *roster, anys_stream *stream);
+/* Drops what may be the stream's last reference, whose `share` is 1 or ANYS_KEEPER. */
+void anys_roster_release(anys_roster *roster, anys_stream *stream, uint64_t share);
 
 /* Calls `visit` on each stream, until one fails. The stream is only borrowed:
  * it can be released and revived meanwhile, but its native stream stays valid. */

@@ -56,11 +56,17 @@ static anys_status follow(anys_thread *self, anys_device *device, void *native,
     }
     ANYS_TRY(anys_thread_adopt(self));
     ANYS_TRY(anys_stream_wrap_unreported(device, native, stream));
-    if ((*stream)->kind != ANYS_STREAM_DEFAULT) {
+    /* Unwrapping may use the handle, so it cannot be put off. */
+    if ((*stream)->kind != ANYS_STREAM_DEFAULT && !device->backend->vtable.stream_unwrap) {
         anys_stream_unkeep(last);
         self->followed = anys_stream_keep(*stream);
     }
     return ANYS_OK;
+}
+
+/* Handles 0 and 1 are both the default stream. */
+static bool is_same(const void *a, const void *b) {
+    return a == b || ((uintptr_t)a | (uintptr_t)b) <= 1;
 }
 
 static anys_status current(anys_device *device, anys_stream **stream) {
@@ -78,7 +84,7 @@ static anys_status current(anys_device *device, anys_stream **stream) {
         anys_status status = framework->get(device, &native, framework->user);
         if (status < 0)
             return anys_framework_blame(framework, status, errors);
-        if (status != ANYS_OK || native == (scope ? scope->imprints[i].seen : NULL))
+        if (status != ANYS_OK || is_same(native, scope ? scope->imprints[i].seen : NULL))
             continue;
         status = follow(self, device, native, stream);
         return status < 0

@@ -14,6 +14,7 @@
 /* The file is named after the nonce, so that a stale name is known before anything is opened. */
 #define TITLE_BYTES 64
 
+anys_lock anys_share_opening;
 static LIST_HEAD(, anys_share) ours;
 
 static void title_of(const anys_share_name *name, char title[TITLE_BYTES]) {
@@ -123,12 +124,15 @@ void anys_share_release(anys_share *share) {
     bool last = --share->refs == 0;
     if (last && share->among_ours.le_prev)
         LIST_REMOVE(share, among_ours);
+    /* Closing any descriptor drops the process's locks, so it is done before another can be opened.
+     */
+    if (last)
+        close(share->descriptor);
     anys_process_unlock();
     if (!last)
         return;
     anys_recording_release(share->native);
     munmap(share->page, sizeof *share->page);
-    close(share->descriptor);
     free(share);
 }
 
@@ -154,4 +158,5 @@ bool anys_share_has_recorder(const anys_share *share, uint64_t ticket) {
 
 void anys_shares_after_fork(void) {
     LIST_INIT(&ours);
+    anys_lock_release(&anys_share_opening);
 }

@@ -5,6 +5,9 @@
 
 #include "core/recording.h"
 
+/* Records on different streams end in any order, so each of this many has a place of its own. */
+#define ANYS_SHARE_RING 1024
+
 typedef struct anys_share_name {
     uint8_t nonce[16];
     int32_t process, descriptor;
@@ -14,8 +17,8 @@ typedef struct anys_share_page {
     anys_share_name name;
     char backend[ANYS_NAME_BYTES];
     uint8_t uuid[16];
-    uint8_t native[ANYS_BACKEND_IPC_BYTES]; /* a vendor's handle */
-    _Atomic uint64_t recorded, ended;       /* for a backend with no driver */
+    uint8_t native[ANYS_BACKEND_IPC_BYTES];            /* a vendor's handle */
+    _Atomic uint64_t recorded, ended[ANYS_SHARE_RING]; /* for a backend with no driver */
 } anys_share_page;
 
 typedef struct anys_share {
@@ -29,6 +32,9 @@ typedef struct anys_share {
 } anys_share;
 
 anys_status anys_share_create(const anys_device *device, anys_share **share);
+
+/* Held from anys_share_find to anys_share_list, so that a process has one share of each name. */
+extern anys_lock anys_share_opening;
 
 /* A reference to the one that this process has of that name, or NULL. */
 anys_share *anys_share_find(const anys_share_name *name);

@@ -215,43 +215,50 @@ static bool is_counted(const anys_stream *stream) {
 
 anys_stream *anys_stream_retain(anys_stream *stream) {
     if (is_counted(stream))
-        anys_refs_add(&stream->refs);
+        atomic_fetch_add_explicit(&stream->refs, 1, memory_order_relaxed);
     return stream;
 }
 
-/* With keepers there is no last release to do this in. No new borrower comes while it is kept. */
-static void await_our_threads(anys_stream *stream) {
-    uint64_t start = 0;
-    while (atomic_load(&stream->refs) == atomic_load(&stream->keepers) + 1 &&
+static void drop(anys_stream *stream, uint64_t share) {
+    for (uint64_t refs = atomic_load_explicit(&stream->refs, memory_order_relaxed); refs != share;)
+        if (atomic_compare_exchange_weak(&stream->refs, &refs, refs - share))
+            return;
+    anys_roster_release(&stream->context->home->roster, stream, share);
+}
+
+/* Its owner may destroy the handle once the last user has gone, so our threads must be out of it by
+ * then. The caller is a keeper meanwhile, unless its thread is one already. */
+static void give_back(anys_stream *stream) {
+    uint64_t keeper = anys_thread_self()->followed == stream ? 0 : ANYS_KEEPER, start = 0;
+    uint64_t refs = atomic_fetch_add(&stream->refs, keeper - 1) + keeper - 1;
+    while (refs % ANYS_KEEPER == 0 &&
            (atomic_load(&stream->borrowers) ||
             (atomic_load(&stream->helped) && !anys_lane_idle(&stream->markers)))) {
         start = start ? start : anys_now();
         anys_back_off(start);
+        refs = atomic_load(&stream->refs);
     }
+    if (keeper)
+        drop(stream, keeper);
 }
 
 void anys_stream_release(anys_stream *stream) {
     if (!is_counted(stream))
         return;
-    if (stream->kind == ANYS_STREAM_WRAPPED &&
-        atomic_load_explicit(&stream->keepers, memory_order_relaxed))
-        await_our_threads(stream);
-    for (uint32_t refs = atomic_load_explicit(&stream->refs, memory_order_relaxed); refs > 1;)
-        if (atomic_compare_exchange_weak(&stream->refs, &refs, refs - 1))
-            return;
-    anys_roster_release(&stream->context->home->roster, stream);
+    if (stream->kind == ANYS_STREAM_WRAPPED)
+        give_back(stream);
+    else
+        drop(stream, 1);
 }
 
 anys_stream *anys_stream_keep(anys_stream *stream) {
-    anys_stream_retain(stream);
-    atomic_fetch_add(&stream->keepers, 1);
+    atomic_fetch_add(&stream->refs, ANYS_KEEPER);
     return stream;
 }
 
 void anys_stream_unkeep(anys_stream *stream) {
     if (stream)
-        atomic_fetch_sub(&stream->keepers, 1);
-    anys_stream_release(stream);
+        drop(stream, ANYS_KEEPER);
 }
 
 uint64_t anys_stream_id(const anys_stream *stream) {

@@ -14,6 +14,8 @@ typedef enum anys_stream_kind {
     ANYS_STREAM_DEFAULT  /* never freed, so not counted */
 } anys_stream_kind;
 
+#define ANYS_KEEPER (UINT64_C(1) << 32)
+
 struct anys_stream {
     anys_context *context;
     void *native;
@@ -28,8 +30,7 @@ struct anys_stream {
     atomic_bool capturable; /* it is exposed, or has waited for what may be in a capture */
     anys_stream_kind kind;
     int32_t priority;
-    anys_refs refs;
-    atomic_uint keepers; /* references that only spare a thread wrapping it again */
+    _Atomic uint64_t refs; /* its users', plus ANYS_KEEPER for each that is only kept */
     char *label;
     _Atomic uint64_t position; /* of its latest record */
 
@@ -131,8 +132,8 @@ anys_status anys_stream_inherit(anys_stream *stream, anys_verdict *awaited);
 /* Later work is downstream of a wait for another device. */
 anys_status anys_stream_cross(anys_stream *stream);
 
-/* A reference that is no user's: with one, the library uses a wrapped stream only when asked to.
- * The second accepts NULL. */
+/* A reference that only spares a thread wrapping the stream again. With none but these, a wrapped
+ * stream has been given back, and its handle may be dead. The second accepts NULL. */
 anys_stream *anys_stream_keep(anys_stream *stream);
 void anys_stream_unkeep(anys_stream *stream);
 

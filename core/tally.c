@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-/* `ended` holds the highest ticket that has ended, above its negated outcome. */
+/* A place in `ended` holds the highest of its tickets that has ended, above its negated outcome. */
 #define OUTCOME_BITS 16
 #define MAX_OUTCOME ((1 << OUTCOME_BITS) - 1)
 #define LATEST UINT64_MAX
@@ -18,10 +18,11 @@ static anys_status query(void *context, void *event) {
     const tally *asked = event;
     const anys_share_page *page = asked->share->page;
     uint64_t ticket = asked->ticket == LATEST ? atomic_load(&page->recorded) : asked->ticket;
+    const _Atomic uint64_t *place = &page->ended[ticket % ANYS_SHARE_RING];
     /* Before the second look, since a recorder may end its record and then exit. */
-    bool abandoned = atomic_load(&page->ended) >> OUTCOME_BITS < ticket &&
+    bool abandoned = atomic_load(place) >> OUTCOME_BITS < ticket &&
                      !anys_share_has_recorder(asked->share, ticket);
-    uint64_t ended = atomic_load(&page->ended);
+    uint64_t ended = atomic_load(place);
     if (ended >> OUTCOME_BITS < ticket)
         return abandoned ? ANYS_FAIL(ANYS_ERROR_ABANDONED,
                                      "the process that recorded the event has ended")
@@ -78,7 +79,8 @@ static anys_status end_record(anys_status status, void *user) {
         anys_back_off(start);
     uint64_t outcome = (uint64_t) - (status < -MAX_OUTCOME ? ANYS_ERROR_DRIVER : status);
     uint64_t mine = atomic_load(&record->ticket) << OUTCOME_BITS | outcome;
-    _Atomic uint64_t *ended = &record->share->page->ended;
+    _Atomic uint64_t *ended =
+        &record->share->page->ended[atomic_load(&record->ticket) % ANYS_SHARE_RING];
     for (uint64_t seen = atomic_load(ended);
          seen < mine && !atomic_compare_exchange_weak(ended, &seen, mine);)
         continue;

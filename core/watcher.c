@@ -10,7 +10,7 @@
 #define POLL_NS (150 * ANYS_MICROSECOND)
 /* Queries take the driver's lock, so a pause between sweeps keeps launches quick. */
 #define PAUSE_NS (2 * ANYS_MICROSECOND)
-#define NAPS_A_PROBE 8
+#define PROBE_NS (20 * ANYS_MILLISECOND)
 #define STANDBY_NS ANYS_MILLISECOND
 
 /* Waking a thread for each callback would take longer than all the rest, and a second thread that
@@ -27,7 +27,7 @@ static struct watcher {
     bool away; /* the post is empty only because its thread is in a callback */
     uint64_t absences;
     int alarm; /* a timer that the standby sleeps on, which can be put off without waking it */
-    uint64_t alarm_at;
+    uint64_t alarm_at, probed_at;
     uint64_t active_at; /* 0 stands for now */
     sem_t wake;
 } watcher;
@@ -73,8 +73,10 @@ static void expire(uint64_t now) {
 }
 
 /* A deadline counts only if it fell before the sweep, which has then seen its recording pending. */
-static void look(bool probe) {
+static void look(void) {
     uint64_t now = anys_now();
+    bool probe = now - watcher.probed_at >= PROBE_NS;
+    watcher.probed_at = probe ? now : watcher.probed_at;
     unlock();
     bool running = anys_background_begin();
     anys_sweep sweep = {running ? anys_recording_poll : give_up, end, .probe = probe};
@@ -161,16 +163,14 @@ static void sleep_until(uint64_t time) {
 
 static void keep_watch(void) {
     hand_over_callbacks();
-    for (unsigned naps = 0;;) {
-        look(naps % NAPS_A_PROBE == NAPS_A_PROBE - 1);
+    for (;;) {
+        look();
         if (!run_callbacks())
             return;
         uint64_t now = anys_now();
         watcher.active_at = watcher.active_at ? watcher.active_at : now;
         uint64_t idle = now - watcher.active_at;
-        bool polling = idle < (watcher.holds ? ANYS_POLL_NS : POLL_NS);
-        naps += !polling;
-        if (polling)
+        if (idle < (watcher.holds ? ANYS_POLL_NS : POLL_NS))
             pause_briefly(now);
         else if (watcher.tracks.count)
             sleep_until(now + anys_nap_ns(watcher.holds ? idle : 4 * idle));

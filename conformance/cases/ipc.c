@@ -36,6 +36,41 @@ static void either_side_can_record(anys_device *device) {
     }
 }
 
+static void a_wait_keeps_its_record(anys_device *device) {
+    require_independent_streams(device);
+    anys_stream *held = new_stream(device), *consumer = new_stream(device);
+    gate *closed = close_gate(held);
+    queue_witness(held, FIRST_FAILURE);
+    anys_event *event = recorded_event(held, ANYS_EVENT_INTERPROCESS);
+    EXPECT_OK(anys_stream_wait_event(consumer, event));
+    EXPECT_OK(anys_event_record(event, new_stream(device)));
+    EXPECT_OK(anys_event_synchronize(event));
+    EXPECT_STREAM_HELD(consumer);
+    open_gate(closed);
+    EXPECT_STATUS(anys_stream_synchronize(consumer), FIRST_FAILURE);
+}
+
+typedef struct recorder {
+    anys_event *event;
+    anys_stream *stream;
+} recorder;
+
+static void record_again(void *user) {
+    const recorder *both = user;
+    EXPECT_OK(anys_event_record(both->event, both->stream));
+}
+
+static void synchronize_event(void *user) {
+    EXPECT_OK(anys_event_synchronize(((const recorder *)user)->event));
+}
+
+static void a_host_wait_keeps_its_record(anys_device *device) {
+    if (!is_cpu(device))
+        trial_skip("on a GPU, a host wait for a pinned event may see a later record");
+    recorder both = {new_event(device, ANYS_EVENT_INTERPROCESS), new_stream(device)};
+    expect_wait_ignores_later_work(both.stream, record_again, synchronize_event, &both);
+}
+
 static void the_recorder_sees_its_streams_failure(anys_device *device) {
     anys_stream *stream = new_stream(device);
     queue_witness(stream, FIRST_FAILURE);
@@ -149,6 +184,8 @@ static void leaks_no_descriptor(anys_device *device) {
 
 const conformance_case ipc_cases[] = {
     {CASE(either_side_can_record), IPC},
+    {CASE(a_wait_keeps_its_record), IPC},
+    {CASE(a_host_wait_keeps_its_record), IPC},
     {CASE(the_recorder_sees_its_streams_failure), IPC},
     {CASE(only_an_interprocess_event_has_a_handle)},
     {CASE(another_backends_handle_is_refused)},

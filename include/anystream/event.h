@@ -1,7 +1,11 @@
 /* Events: marks in a stream, to wait for and to time.
  *
  * An event is a handle to its latest recording. One never recorded is complete. A wait keeps the
- * recording that was current when it was made, whatever is recorded afterwards. */
+ * recording that was current when it was made, whatever is recorded afterwards.
+ *
+ * An event that other code can record (exported, imported, external or interprocess) is *pinned*.
+ * Every query of it asks the driver, so on a GPU its host waits, notifications and other backends'
+ * waits may see a later recording. */
 #ifndef ANYSTREAM_EVENT_H
 #define ANYSTREAM_EVENT_H
 
@@ -19,7 +23,7 @@ enum {
 };
 
 /* A new event, which the caller releases. Only an interprocess or external one calls the driver.
- * Unknown flags are ANYS_ERROR_INVALID_ARGUMENT, and those that the device lacks
+ * Unknown flags are ANYS_ERROR_INVALID_ARGUMENT, and those that clash or that the device lacks
  * ANYS_ERROR_UNSUPPORTED. */
 ANYS_API anys_status anys_event_create(anys_device *device, uint32_t flags, anys_event **event);
 
@@ -39,7 +43,8 @@ ANYS_API anys_status anys_event_signal(anys_event *event, anys_status outcome);
 /* Adds a reference and returns `event`. */
 ANYS_API anys_event *anys_event_retain(anys_event *event);
 
-/* Drops a reference. Accepts NULL, never blocks, and disturbs no stream wait or notification. */
+/* Drops a reference. Accepts NULL and never blocks. It disturbs no stream wait or notification, but
+ * for a manual event that was not signalled. */
 ANYS_API void anys_event_release(anys_event *event);
 
 /* 0 until the first record; from then on unique in the process, stable and never reused. */
@@ -70,10 +75,9 @@ ANYS_API anys_status anys_event_synchronize_for(anys_event *event, uint64_t time
 ANYS_API anys_status anys_event_elapsed_time(anys_event *start, anys_event *end,
                                              double *milliseconds);
 
-/* The vendor's handle, valid until the event's last release. Other code can now record it, so the
- * event is pinned for good: every query asks the driver, and a host wait may see a later
- * recording. A failure, or a capture, of our own last record shows until our next one.
- * Needs ANYS_CAPABILITY_NATIVE_EVENTS. Level Zero's events carry no time, so there this
+/* The vendor's handle, valid until the event's last release. This pins the event for good. A
+ * failure, or a capture, of our own last record shows until our next one, whoever records in
+ * between. Needs ANYS_CAPABILITY_NATIVE_EVENTS. Level Zero's events carry no time, so there this
  * and anys_event_import refuse ANYS_EVENT_TIMING. */
 ANYS_API anys_status anys_event_native(anys_event *event, void **native);
 

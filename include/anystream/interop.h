@@ -2,9 +2,9 @@
  *
  * PyTorch and TVM-FFI are followed by default, whenever they are loaded; the library never loads
  * them. anys_stream_enter makes a stream current in every framework, and anys_stream_leave restores
- * what was there. A framework's stream is ours if it has changed since our innermost scope was
- * entered, or outside any scope if it is not the default stream. If several have, the first wins:
- * PyTorch, TVM-FFI, then the others in order of registration. */
+ * what was there. A framework's stream is the current one if it has changed since our innermost
+ * scope was entered, or outside any scope if it is not the default stream. If several have, the
+ * first wins: PyTorch, TVM-FFI, then the others in order of registration. */
 #ifndef ANYSTREAM_INTEROP_H
 #define ANYSTREAM_INTEROP_H
 
@@ -20,7 +20,8 @@ typedef struct anys_framework {
     anys_status (*get)(anys_device *device, void **native, void *user);
     /* Optional. `*token` comes preset to the stream that it replaces, and is kept for `restore`. */
     anys_status (*set)(anys_device *device, void *native, void **token, void *user);
-    /* Optional: undoes `set`. Without it, `set` is called with the token as the stream. */
+    /* Optional: undoes `set`, as a scope ends or its stream is replaced. Without it, `set` is
+     * called with the token as the stream. */
     anys_status (*restore)(anys_device *device, void *token, void *user);
     void *user;
 } anys_framework;

@@ -1,7 +1,10 @@
 /* Events that two processes share. Needs ANYS_CAPABILITY_IPC.
  *
  * Both processes can record, query and wait. They must be of one user and see each other in /proc.
- * A shared event is pinned, has no timing, and takes a file descriptor in each process. */
+ * A shared event is pinned, has no timing, and takes a file descriptor in each process.
+ *
+ * On the CPU, a failure crosses to the other process, and a record whose process dies ends with
+ * ANYS_ERROR_ABANDONED. On CUDA neither does: such a record stays pending. */
 #ifndef ANYSTREAM_IPC_H
 #define ANYSTREAM_IPC_H
 

@@ -21,8 +21,8 @@ ANYS_API anys_status anys_memory_allocate(anys_device *device, uint32_t kind, si
 ANYS_API anys_status anys_memory_free(anys_device *device, void *pointer);
 
 /* The same, but it returns at once anywhere. While a GPU's driver frees, it waits for all work
- * queued by then and blocks other threads' records, so no such work may be waiting for one of
- * those. */
+ * queued by then and blocks other threads' records. So the library puts the free off, by up to a
+ * second, while a manual event is pending. */
 ANYS_API anys_status anys_memory_free_later(anys_device *device, void *pointer);
 
 /* Pins the caller's own host memory. A range that overlaps a registered or allocated one is

@@ -2,14 +2,17 @@
  *
  * A recording *ends* when it completes or fails; its outcome is what anys_event_query then returns.
  * Every call here keeps the recording that is current when it is made, takes events of any mix of
- * backends, and refuses one that was recorded in a graph capture with ANYS_ERROR_CAPTURING. */
+ * backends, and refuses one that was recorded in a graph capture with ANYS_ERROR_CAPTURING.
+ *
+ * ANYS_ERROR_TIMEOUT can also be an outcome, as of an expired manual event; a query tells which. */
 #ifndef ANYSTREAM_NOTIFY_H
 #define ANYSTREAM_NOTIFY_H
 
 #include <anystream/status.h>
 
 /* Runs `done` once with the outcome: never inline, on a library thread, in recording order within
- * a stream, and with anys_last_error set if it is a failure. If this call fails, `done` never runs.
+ * a stream, and with anys_last_error set if it is a failure. If this call fails, `done` never runs,
+ * and at exit it may not.
  *
  * It does not stall the stream, so it may run after a synchronize has returned. It may call this
  * API. A slow one holds up its own stream's later notifications; other streams' are handed to
@@ -24,14 +27,15 @@ ANYS_API anys_status anys_event_notify_within(anys_event *event, uint64_t timeou
                                               void (*done)(anys_status status, void *user),
                                               void *user);
 
-/* Blocks until one of `count` events has ended, and gives its index and outcome, with
+/* Blocks until one of `count` events, at least 1, has ended, and gives its index and outcome, with
  * anys_last_error set if that is a failure. Of several, it gives any one. ANYS_ERROR_TIMEOUT if
  * none ends in time. */
 ANYS_API anys_status anys_event_wait_any(anys_event *const *events, size_t count,
                                          uint64_t timeout_ns, size_t *index, anys_status *outcome);
 
 /* Blocks until all have ended, and returns ANYS_OK or the failure of the first in the list that
- * failed. ANYS_ERROR_TIMEOUT if one does not end in time. `count` may be 0. */
+ * failed. ANYS_ERROR_TIMEOUT if one does not end in time. `count` may be 0. Both give
+ * ANYS_ERROR_DEADLOCK to a host function that would wait for its own stream. */
 ANYS_API anys_status anys_event_wait_all(anys_event *const *events, size_t count,
                                          uint64_t timeout_ns);
 
@@ -55,7 +59,7 @@ ANYS_API int32_t anys_port_descriptor(const anys_port *port);
 
 /* Adds the recording's outcome to the port when it ends, or else ANYS_ERROR_TIMEOUT after
  * `timeout_ns`, which ends this watch and leaves the event to be watched again. Outcomes of one
- * stream arrive in recording order. */
+ * stream arrive in recording order, but for timeouts and pinned events. */
 ANYS_API anys_status anys_port_watch(anys_port *port, anys_event *event, uint64_t timeout_ns,
                                      void *user);
 

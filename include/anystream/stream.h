@@ -89,11 +89,10 @@ ANYS_API anys_status anys_stream_synchronize(anys_stream *stream);
  * thread's reach, so there a stuck driver delays the timeout. */
 ANYS_API anys_status anys_stream_synchronize_for(anys_stream *stream, uint64_t timeout_ns);
 
-/* Later work on `stream` waits for the event's current recording, and fails if that fails. Does
- * not block. The event may be of any device or backend.
- *   ANYS_ERROR_UNSUPPORTED  it is pending on another backend, or manual, and the device has no
- * holds ANYS_ERROR_CAPTURING    the stream is being captured, and the event is pending outside that
- */
+/* Later work on `stream` waits for the event's current recording, and fails if that fails. The
+ * caller does not wait for it. The event may be of any device or backend.
+ *   ANYS_ERROR_UNSUPPORTED  it is manual or another backend's, and the device has no holds
+ *   ANYS_ERROR_CAPTURING    the stream is being captured, and the event is pending outside that */
 ANYS_API anys_status anys_stream_wait_event(anys_stream *stream, anys_event *event);
 
 /* The same, for all work queued on `other` so far. */

@@ -99,8 +99,8 @@ ANYS_API anys_status anys_measure(anys_stream *stream, const anys_work *work,
                                   const anys_measure_options *options,
                                   anys_measurement **measurement);
 
-/* The same for `count` candidates, whose samples are interleaved and taken by one method. Writes a
- * measurement for each. */
+/* The same for 1 to ANYS_MAX_CANDIDATES candidates, whose samples are interleaved and taken by one
+ * method. Writes a measurement for each. */
 ANYS_API anys_status anys_compare(anys_stream *stream, const anys_work *const *candidates,
                                   uint32_t count, const anys_measure_options *options,
                                   anys_measurement **measurements);
