@@ -11,6 +11,8 @@ SIZE = 1024
 
 
 def compile_model() -> Callable[[torch.Tensor], torch.Tensor]:
+    # Hidet 0.6.1 fails to run a CUDA model where a HIP runtime is installed too.
+    hidet.hip.available = lambda: False
     x = hidet.symbol([SIZE], device="cuda")
     compiled = hidet.trace_from(hidet.ops.relu(x), [x]).build()
     # The first run profiles the kernels, and waits for the device.
