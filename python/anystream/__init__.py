@@ -1,6 +1,7 @@
 """Streams and events on any device, shared with the other frameworks in the process."""
 
 import atexit
+import os
 
 from anystream._device import Device
 from anystream._foreign import as_stream, to_cuda_core, to_cupy, to_torch
@@ -10,6 +11,8 @@ from anystream._native import (
     Measurement,
     Stream,
     __version__,
+    _pause_callbacks,
+    _resume_callbacks,
     _stop_callbacks,
     current_stream,
     set_stream,
@@ -55,3 +58,6 @@ __all__ = [
 
 # A library thread that asked for the GIL during finalisation would be stopped in mid-call.
 atexit.register(_stop_callbacks)
+os.register_at_fork(
+    before=_pause_callbacks, after_in_parent=_resume_callbacks, after_in_child=_resume_callbacks
+)

@@ -34,6 +34,9 @@ def _cuda_handle(stream: Any) -> int:
         raise TypeError(f"__cuda_stream__ must give (version, handle), not {answer!r}")
     if answer[0] != 0:
         raise NotImplementedError(f"version {answer[0]!r} of __cuda_stream__ is unknown")
+    # Not only an int: some libraries give an enum's member or a handle object.
+    if isinstance(answer[1], str | bytes | bytearray | float):
+        raise TypeError(f"__cuda_stream__ must give an integer handle, not {answer[1]!r}")
     return int(answer[1])
 
 
@@ -50,8 +53,8 @@ def as_stream(stream: object) -> Stream:
 
     The result keeps the original alive.
     """
-    if isinstance(stream, Stream):
-        return stream
+    if issubclass(type(stream), Stream):  # unlike isinstance, not fooled by __class__
+        return stream  # type: ignore[return-value]
     torch, cupy = sys.modules.get("torch"), sys.modules.get("cupy")
     if torch and isinstance(stream, torch.Stream):
         return _from_torch(torch, stream)

@@ -16,7 +16,10 @@ static preference by_default;
 /* As in PyTorch, a stream's block makes its device the one that None means. */
 static _Thread_local struct {
     size_t depth;
-    preference stack[MAX_NESTING + 1];
+    struct {
+        anys_device *entered; /* NULL at the bottom, which is outside all blocks */
+        preference chosen;
+    } stack[MAX_NESTING + 1];
 } preferred;
 
 static preference backend_of(anys_device *device) {
@@ -35,7 +38,7 @@ static anys_device *look_up(const char *name) {
 }
 
 anys_device *default_device(void) {
-    preference chosen = preferred.stack[preferred.depth];
+    preference chosen = preferred.stack[preferred.depth].chosen;
     if (!chosen.device && !by_default.device) {
         anys_device *device = look_up(NULL);
         const char *named = getenv("ANYS_DEVICE");
@@ -53,16 +56,40 @@ bool prefer_device(anys_device *device) {
     if (preferred.depth == MAX_NESTING)
         return PyErr_Format(PyExc_RecursionError, "streams' blocks nest at most %d deep",
                             MAX_NESTING);
-    preferred.stack[++preferred.depth] = (preference){device};
+    preferred.stack[++preferred.depth].entered = device;
+    preferred.stack[preferred.depth].chosen = (preference){device};
     return true;
 }
 
-void stop_preferring_device(void) {
-    preferred.depth -= preferred.depth > 0;
+/* Blocks on different devices may end in any order, as coroutines' do. */
+void stop_preferring_device(const anys_device *device) {
+    size_t level = preferred.depth;
+    while (level && preferred.stack[level].entered != device)
+        level--;
+    if (!level)
+        return;
+    for (; level < preferred.depth; level++)
+        preferred.stack[level] = preferred.stack[level + 1];
+    preferred.depth--;
+}
+
+size_t blocks_open_on(const anys_device *device) {
+    size_t count = 0;
+    for (size_t level = preferred.depth; level; level--)
+        count += preferred.stack[level].entered == device;
+    return count;
 }
 
 void prefer_backend_of(anys_device *device) {
-    preferred.stack[preferred.depth] = backend_of(device);
+    preferred.stack[preferred.depth].chosen = backend_of(device);
+}
+
+/* In a stream's block, its backend's bare name means its device too. */
+static anys_device *within_block(anys_device *found) {
+    preference chosen = preferred.stack[preferred.depth].chosen;
+    bool applies = chosen.device && !chosen.follows &&
+                   anys_device_backend(chosen.device) == anys_device_backend(found);
+    return applies ? chosen.device : found;
 }
 
 anys_device *to_device(PyObject *given, bool *indexed) {
@@ -72,10 +99,11 @@ anys_device *to_device(PyObject *given, bool *indexed) {
                                             : call_helper("anystream._device", "name_of", given);
     const char *text;
     anys_device *device = name && PyArg_Parse(name, "s", &text) ? look_up(text) : NULL;
-    if (device && indexed)
-        *indexed = strchr(text, ':');
+    bool has_index = device && strchr(text, ':');
+    if (indexed)
+        *indexed = has_index;
     Py_XDECREF(name);
-    return device;
+    return device && !has_index ? within_block(device) : device;
 }
 
 PyObject *device_object(const char *name) {

@@ -82,10 +82,12 @@ static PyObject *adopt(PyTypeObject *type, anys_status status, anys_event *event
     }
     self->event = event;
     self->flags = anys_event_flags(event);
+    gil_awaited += (self->flags & ANYS_EVENT_MANUAL) != 0;
     return (PyObject *)self;
 }
 
 static void dealloc(event_object *self) {
+    gil_awaited -= (self->flags & ANYS_EVENT_MANUAL) != 0;
     anys_event_release(self->event);
     free_object((PyObject *)self);
 }
@@ -136,6 +138,11 @@ static PyObject *synchronize(event_object *self, PyObject *const *args, Py_ssize
     return none_or_raise(status);
 }
 
+/* NULL if any would do. */
+static const anys_backend *backend_of(const event_object *self) {
+    return self->event ? anys_device_backend(anys_event_device(self->event)) : self->backend;
+}
+
 /* Programs and tests written for PyTorch look for these words. */
 static PyObject *refuse_to_time(anys_status status) {
     if (status == ANYS_ERROR_TIMING_DISABLED)
@@ -155,6 +162,10 @@ static PyObject *elapsed_time(event_object *self, PyObject *const *args, Py_ssiz
                                                                                    : NULL;
     if (!end)
         return NULL;
+    const anys_backend *first = backend_of(self), *second = backend_of(end);
+    if (first && second && first != second)
+        return raise_status(
+            anys_fail(ANYS_ERROR_DEVICE_MISMATCH, "the events are for different kinds of device"));
     if (!self->event || !end->event)
         return refuse_to_time(self->flags & end->flags & ANYS_EVENT_TIMING
                                   ? ANYS_ERROR_NOT_RECORDED

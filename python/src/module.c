@@ -12,17 +12,19 @@ static PyObject *current_stream(PyObject *module, PyObject *const *args, Py_ssiz
 }
 
 static PyObject *set_stream(PyObject *module, PyObject *given) {
-    if (given == Py_None)
-        return raise_type_error("a stream", given);
-    anys_stream *stream = retain_stream(given, NULL);
-    if (!stream)
+    stream_object *ours = to_stream(given);
+    if (!ours)
         return NULL;
-    anys_device *device = anys_stream_device(stream);
-    anys_status status = anys_stream_set_current(stream);
-    if (status == ANYS_OK && (status = anys_device_make_current(device)) == ANYS_OK)
+    anys_device *device = anys_stream_device(ours->stream);
+    anys_status status = anys_stream_set_current(ours->stream);
+    bool good = status == ANYS_OK &&
+                keep_while_current(device, blocks_open_on(device), ours->loan) &&
+                (status = anys_device_make_current(device)) == ANYS_OK;
+    if (good)
         prefer_backend_of(device);
-    anys_stream_release(stream);
-    return none_or_raise(status);
+    PyObject *result = good ? Py_NewRef(Py_None) : raise_status(status);
+    Py_DECREF((PyObject *)ours);
+    return result;
 }
 
 static PyObject *synchronize(PyObject *module, PyObject *const *args, Py_ssize_t count,
@@ -111,6 +113,8 @@ static PyMethodDef functions[] = {
      "failure."},
     {"_device_name", device_name, METH_O},
     {"_compare", compare, METH_VARARGS},
+    {"_pause_callbacks", pause_callbacks, METH_NOARGS},
+    {"_resume_callbacks", resume_callbacks, METH_NOARGS},
     {"_stop_callbacks", stop_callbacks, METH_NOARGS},
     {NULL},
 };

@@ -8,6 +8,7 @@
 #include <anystream/anystream.h>
 
 #include <stdbool.h>
+#include <sys/queue.h>
 
 #define METHOD(function) ((PyCFunction)(void (*)(void))(function))
 #define SLOT(function) (__extension__(void *)(function))
@@ -15,7 +16,10 @@
 
 typedef struct stream_object {
     PyObject_HEAD anys_stream *stream;
-    PyObject *owner; /* the foreign object whose handle it borrows, or NULL */
+    /* NULL, or a tuple of the foreign object whose handle it borrows. Python frees a long chain of
+     * tuples without recursion. */
+    PyObject *loan;
+    LIST_ENTRY(stream_object) among_borrowers;
 } stream_object;
 
 typedef struct event_object {
@@ -68,11 +72,20 @@ anys_device *default_device(void);
 anys_device *to_device(PyObject *given, bool *indexed);
 PyObject *device_object(const char *name);
 bool prefer_device(anys_device *device);
-void stop_preferring_device(void);
+void stop_preferring_device(const anys_device *device);
+size_t blocks_open_on(const anys_device *device);
 void prefer_backend_of(anys_device *device);
 
+/* loans.c. A loan may be NULL, for none. */
+PyObject *loan_of(const anys_stream *stream);
+void begin_loan(stream_object *self, PyObject *loan);
+void end_loan(stream_object *self);
+/* Replaces the loan of the stream that is current in that block; 0 is outside all. */
+bool keep_while_current(const anys_device *device, size_t block, PyObject *loan);
+
 /* threads.c */
-extern size_t calls_pending;
+/* Queued calls and live manual events, through which a stream can be waiting for Python. */
+extern size_t gil_awaited;
 typedef struct blocked {
     PyThreadState *thread;
 } blocked;
@@ -81,6 +94,8 @@ void begin_blocking(blocked *state);
 void end_blocking(blocked *state);
 PyObject *queue_call(anys_stream *stream, PyObject *function);
 PyObject *queue_notification(anys_event *event, PyObject *function, uint64_t timeout_ns);
+PyObject *pause_callbacks(PyObject *module, PyObject *unused);
+PyObject *resume_callbacks(PyObject *module, PyObject *unused);
 PyObject *stop_callbacks(PyObject *module, PyObject *unused);
 
 #define BLOCKING(status, call)  \
@@ -94,15 +109,17 @@ PyObject *stop_callbacks(PyObject *module, PyObject *unused);
 /* A driver can block a call until earlier work ends, and that work may be waiting for the GIL. */
 #define QUEUING(status, call)       \
     do {                            \
-        if (calls_pending)          \
+        if (gil_awaited)            \
             BLOCKING(status, call); \
         else                        \
             (status) = (call);      \
     } while (0)
 
 /* stream.c */
-/* Takes over the reference. */
-PyObject *new_stream_object(PyTypeObject *type, anys_stream *stream, PyObject *owner);
+/* Takes over the reference. With no loan, it shares that of another object of the stream. */
+PyObject *new_stream_object(PyTypeObject *type, anys_stream *stream, PyObject *loan);
+/* A new reference to ours for any kind of stream. */
+stream_object *to_stream(PyObject *given);
 /* A reference to any kind of stream, or for None to the current one of `device`, which may be NULL.
  */
 anys_stream *retain_stream(PyObject *given, anys_device *device);

@@ -8,7 +8,7 @@ PyTypeObject *stream_type;
 /* current_stream makes and drops one at every call. */
 static stream_object *spare;
 
-PyObject *new_stream_object(PyTypeObject *type, anys_stream *stream, PyObject *owner) {
+PyObject *new_stream_object(PyTypeObject *type, anys_stream *stream, PyObject *loan) {
     stream_object *self;
     if (spare && type == stream_type) {
         self = (stream_object *)PyObject_Init((PyObject *)spare, type);
@@ -18,19 +18,44 @@ PyObject *new_stream_object(PyTypeObject *type, anys_stream *stream, PyObject *o
         return NULL;
     }
     self->stream = stream;
-    self->owner = Py_XNewRef(owner);
+    loan = loan ? loan : loan_of(stream);
+    if (loan) {
+        begin_loan(self, loan);
+        if (!PyObject_GC_IsTracked((PyObject *)self))
+            PyObject_GC_Track(self);
+    }
     return (PyObject *)self;
 }
 
+/* An owner may well hold on to our object for it. */
+static int traverse(stream_object *self, visitproc visit, void *arg) {
+    Py_VISIT(Py_TYPE((PyObject *)self));
+    Py_VISIT(self->loan);
+    return 0;
+}
+
 static void dealloc(stream_object *self) {
+    PyObject_GC_UnTrack(self);
     anys_stream_release(self->stream);
-    Py_CLEAR(self->owner);
-    if (spare || !Py_IS_TYPE(self, stream_type)) {
+    if (self->loan)
+        end_loan(self);
+    if (spare || !Py_IS_TYPE((PyObject *)self, stream_type)) {
         free_object((PyObject *)self);
         return;
     }
     spare = self;
-    Py_DECREF(stream_type);
+    Py_DECREF((PyObject *)stream_type);
+}
+
+stream_object *to_stream(PyObject *given) {
+    PyObject *ours = PyObject_TypeCheck(given, stream_type)
+                         ? Py_NewRef(given)
+                         : call_helper("anystream._foreign", "as_stream", given);
+    if (ours && !PyObject_TypeCheck(ours, stream_type)) {
+        raise_type_error("a stream", ours);
+        Py_CLEAR(ours);
+    }
+    return (stream_object *)ours;
 }
 
 anys_stream *retain_stream(PyObject *given, anys_device *device) {
@@ -42,14 +67,9 @@ anys_stream *retain_stream(PyObject *given, anys_device *device) {
             raise_status(status);
         return stream;
     }
-    PyObject *ours = PyObject_TypeCheck(given, stream_type)
-                         ? Py_NewRef(given)
-                         : call_helper("anystream._foreign", "as_stream", given);
-    if (ours && PyObject_TypeCheck(ours, stream_type))
-        stream = anys_stream_retain(((stream_object *)ours)->stream);
-    else if (ours)
-        raise_type_error("a stream", ours);
-    Py_XDECREF(ours);
+    stream_object *ours = to_stream(given);
+    stream = ours ? anys_stream_retain(ours->stream) : NULL;
+    Py_XDECREF((PyObject *)ours);
     return stream;
 }
 
@@ -74,7 +94,7 @@ static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *keywords) 
 
 static PyObject *from_handle(PyTypeObject *type, PyObject *args, PyObject *keywords) {
     static char *names[] = {"handle", "device", "owner", NULL};
-    PyObject *number, *given = Py_None, *owner = NULL;
+    PyObject *number, *given = Py_None, *owner = Py_None;
     if (!PyArg_ParseTupleAndKeywords(args, keywords, "O!|O$O:from_handle", names, &PyLong_Type,
                                      &number, &given, &owner))
         return NULL;
@@ -82,11 +102,14 @@ static PyObject *from_handle(PyTypeObject *type, PyObject *args, PyObject *keywo
     if (PyErr_Occurred())
         return PyErr_Format(PyExc_ValueError, "%R is no stream's handle", number);
     anys_device *device = to_device(given, NULL);
-    if (!device)
+    PyObject *loan = NULL;
+    if (!device || (owner != Py_None && !(loan = PyTuple_Pack(1, owner))))
         return NULL;
     anys_stream *stream;
     anys_status status = anys_stream_wrap(device, (void *)handle, &stream);
-    return status < 0 ? raise_status(status) : new_stream_object(type, stream, owner);
+    PyObject *self = status < 0 ? raise_status(status) : new_stream_object(type, stream, loan);
+    Py_XDECREF(loan);
+    return self;
 }
 
 static PyObject *query(stream_object *self, PyObject *unused) {
@@ -158,9 +181,9 @@ static PyObject *call(stream_object *self, PyObject *function) {
     if (!require_callable(function))
         return NULL;
     if (!is_of(self, "cpu"))
-        return raise_status(
-            anys_fail(ANYS_ERROR_UNSUPPORTED, "a GPU's stream that waited for the GIL could "
-                                              "deadlock; use stream.record_event().notify(fn)"));
+        return raise_status(anys_fail(ANYS_ERROR_UNSUPPORTED,
+                                      "a GPU's stream that waited for the GIL could "
+                                      "deadlock; use stream.record_event().notify(fn)"));
     return queue_call(self->stream, function);
 }
 
@@ -175,19 +198,26 @@ static PyObject *is_capturing(stream_object *self, PyObject *unused) {
 }
 
 static PyObject *enter(stream_object *self, PyObject *unused) {
-    if (!prefer_device(anys_stream_device(self->stream)))
+    anys_device *device = anys_stream_device(self->stream);
+    if (!prefer_device(device))
         return NULL;
-    anys_status status = anys_stream_enter(self->stream);
-    if (status < 0)
-        stop_preferring_device();
-    return status < 0 ? raise_status(status) : Py_NewRef((PyObject *)self);
+    anys_status status = ANYS_OK;
+    if (keep_while_current(device, blocks_open_on(device), self->loan) &&
+        (status = anys_stream_enter(self->stream)) == ANYS_OK)
+        return Py_NewRef((PyObject *)self);
+    stop_preferring_device(device);
+    return raise_status(status);
 }
 
 static PyObject *leave(stream_object *self, PyObject *const *args, Py_ssize_t count) {
+    anys_device *device = anys_stream_device(self->stream);
+    size_t block = blocks_open_on(device);
     anys_status status = anys_stream_leave(self->stream);
     if (status != ANYS_ERROR_INVALID_ARGUMENT)
-        stop_preferring_device();
-    return none_or_raise(status);
+        stop_preferring_device(device);
+    if (status < 0)
+        return raise_status(status);
+    return keep_while_current(device, block, NULL) ? Py_NewRef(Py_None) : NULL;
 }
 
 static PyObject *get_device(stream_object *self, void *unused) {
@@ -207,14 +237,18 @@ static PyObject *get_device_type(stream_object *self, void *unused) {
     return PyLong_FromLong(is_of(self, "cpu") ? 0 : 20);
 }
 
-static PyObject *get_id(stream_object *self, void *unused) {
-    return PyLong_FromUnsignedLongLong(anys_stream_id(self->stream));
-}
-
 static PyObject *get_handle(stream_object *self, void *unused) {
     void *native;
     anys_status status = anys_stream_native(self->stream, &native);
     return status < 0 ? raise_status(status) : PyLong_FromVoidPtr(native);
+}
+
+/* torch.cuda.stream, set_stream and graph take any object's stream_id for one of PyTorch's own, and
+ * crash on a wrong one. PyTorch's id for a stream made elsewhere is its handle. */
+static PyObject *get_id(stream_object *self, void *unused) {
+    if (is_of(self, "cuda") || is_of(self, "hip"))
+        return get_handle(self, NULL);
+    return PyLong_FromUnsignedLongLong(anys_stream_id(self->stream));
 }
 
 static PyObject *get_priority(stream_object *self, void *unused) {
@@ -240,7 +274,7 @@ static PyObject *get_cuda_stream(stream_object *self, void *unused) {
 
 static PyObject *represent(stream_object *self) {
     const char *label = anys_stream_label(self->stream);
-    return PyUnicode_FromFormat("<anystream.Stream device=%s stream_id=%llu%s%s>",
+    return PyUnicode_FromFormat("<anystream.Stream device=%s id=%llu%s%s>",
                                 anys_device_name(anys_stream_device(self->stream)),
                                 (unsigned long long)anys_stream_id(self->stream),
                                 *label ? " label=" : "", label);
@@ -298,6 +332,7 @@ static PyType_Slot slots[] = {
      "Stream(device=None, *, priority=0, label=None)\n--\n\nA queue of work that runs in order."},
     {Py_tp_new, SLOT(create)},
     {Py_tp_dealloc, SLOT(dealloc)},
+    {Py_tp_traverse, SLOT(traverse)},
     {Py_tp_repr, SLOT(represent)},
     {Py_tp_hash, SLOT(hash)},
     {Py_tp_richcompare, SLOT(compare_streams)},
@@ -307,4 +342,5 @@ static PyType_Slot slots[] = {
 };
 
 PyType_Spec stream_spec = {"anystream.Stream", sizeof(stream_object), 0,
-                           Py_TPFLAGS_BASETYPE | Py_TPFLAGS_IMMUTABLETYPE, slots};
+                           Py_TPFLAGS_BASETYPE | Py_TPFLAGS_HAVE_GC | Py_TPFLAGS_IMMUTABLETYPE,
+                           slots};

@@ -1,10 +1,14 @@
 /* The GIL: letting go of it while we wait, and taking it on the library's threads. */
 #include "native.h"
 
-#include <stdatomic.h>
+#include <pthread.h>
 
-size_t calls_pending;
-static atomic_bool stopped;
+size_t gil_awaited;
+
+/* Held by a library thread on its way to the GIL. Caught there by the interpreter's end, it would
+ * crash; by a fork, it could leave the child a locked list of threads. */
+static pthread_mutex_t door = PTHREAD_MUTEX_INITIALIZER;
+static bool stopped;
 
 static anys_status check_signals(void *user) {
     blocked *state = user;
@@ -25,38 +29,64 @@ void end_blocking(blocked *state) {
     PyEval_RestoreThread(state->thread);
 }
 
-PyObject *stop_callbacks(PyObject *module, PyObject *unused) {
-    atomic_store(&stopped, true);
+PyObject *pause_callbacks(PyObject *module, PyObject *unused) {
+    PyThreadState *thread = PyEval_SaveThread();
+    pthread_mutex_lock(&door);
+    PyEval_RestoreThread(thread);
     Py_RETURN_NONE;
 }
 
-/* The stream carries text, so the exception travels as its description. */
-static anys_status fail_with_exception(void) {
+PyObject *resume_callbacks(PyObject *module, PyObject *unused) {
+    pthread_mutex_unlock(&door);
+    Py_RETURN_NONE;
+}
+
+PyObject *stop_callbacks(PyObject *module, PyObject *unused) {
+    Py_DECREF(pause_callbacks(module, unused));
+    stopped = true;
+    return resume_callbacks(module, unused);
+}
+
+/* False once Python is exiting. */
+static bool take_gil(PyGILState_STATE *gil) {
+    pthread_mutex_lock(&door);
+    bool running = !stopped;
+    if (running)
+        *gil = PyGILState_Ensure();
+    pthread_mutex_unlock(&door);
+    return running;
+}
+
+/* The stream carries text, so the exception travels as its description. NULL if it has none. */
+static PyObject *take_description(void) {
     PyObject *type, *exception, *traceback;
     PyErr_Fetch(&type, &exception, &traceback);
     PyErr_NormalizeException(&type, &exception, &traceback);
     if (traceback)
         PyException_SetTraceback(exception, traceback);
     PyObject *text = call_helper("anystream._callbacks", "describe", exception);
-    anys_status status =
-        anys_fail(ANYS_ERROR_USER, text ? PyBytes_AsString(text) : "a Python exception");
     PyErr_Clear();
-    Py_XDECREF(text);
     Py_XDECREF(type);
     Py_XDECREF(exception);
     Py_XDECREF(traceback);
-    return status;
+    return text;
 }
 
 static anys_status run_call(anys_status status, void *function) {
-    if (atomic_load(&stopped))
+    PyGILState_STATE gil;
+    if (!take_gil(&gil))
         return anys_fail(ANYS_ERROR_ABANDONED, "Python is exiting");
-    PyGILState_STATE gil = PyGILState_Ensure();
     PyObject *result = PyObject_CallNoArgs(function);
-    status = result ? ANYS_OK : fail_with_exception();
+    bool raised = !result;
+    PyObject *text = raised ? take_description() : NULL;
     Py_XDECREF(result);
     Py_DECREF((PyObject *)function);
-    calls_pending--;
+    /* Last, since a finaliser's own calls could replace the message. */
+    status = raised
+                 ? anys_fail(ANYS_ERROR_USER, text ? PyBytes_AsString(text) : "a Python exception")
+                 : ANYS_OK;
+    Py_XDECREF(text);
+    gil_awaited--;
     PyGILState_Release(gil);
     return status;
 }
@@ -67,14 +97,14 @@ PyObject *queue_call(anys_stream *stream, PyObject *function) {
         return raise_status(status);
     /* The function cannot have run yet, since we have the GIL. */
     Py_INCREF(function);
-    calls_pending++;
+    gil_awaited++;
     Py_RETURN_NONE;
 }
 
 static void run_notification(anys_status status, void *function) {
-    if (atomic_load(&stopped))
+    PyGILState_STATE gil;
+    if (!take_gil(&gil))
         return;
-    PyGILState_STATE gil = PyGILState_Ensure();
     PyObject *error = status < 0 ? exception_for(status) : Py_NewRef(Py_None);
     PyObject *result = error ? PyObject_CallFunctionObjArgs(function, error, NULL) : NULL;
     if (!result)
