@@ -11,11 +11,19 @@
 #include <string.h>
 
 /* People look for these, so they are listed even when their plugin is not installed. */
-static const char *const well_known_plugins[] = {"cuda", "hip", "ze", NULL};
+static const struct well_known_plugin {
+    const char *name, *needs;
+} well_known_plugins[] = {
+    {"cuda", "cuda.h of CUDA 12 or later, from the CUDA toolkit"},
+    {"hip", "hip/hip_runtime_api.h, from ROCm or libamdhip64-dev"},
+    {"ze", "level_zero/ze_api.h, from oneAPI or libze-dev"},
+    {NULL},
+};
 
 typedef struct backend_report {
     const char *name;
     anys_backend *backend; /* NULL if its plugin is missing */
+    const char *needs;     /* to build a missing plugin */
     anys_status status;    /* if negative, last_cause() is the reason */
     uint32_t device_count;
 } backend_report;
@@ -43,11 +51,12 @@ static void visit_backends(void (*visit)(const backend_report *report, void *use
         report.status = anys_backend_device_count(report.backend, &report.device_count);
         visit(&report, user);
     }
-    for (const char *const *name = well_known_plugins; *name; name++) {
+    for (const struct well_known_plugin *plugin = well_known_plugins; plugin->name; plugin++) {
         anys_device *device;
-        anys_status status = is_installed(*name) ? ANYS_OK : anys_device_get(*name, &device);
-        if (status < 0)
-            visit(&(backend_report){.name = *name, .status = status}, user);
+        backend_report report = {.name = plugin->name, .needs = plugin->needs};
+        report.status = is_installed(report.name) ? ANYS_OK : anys_device_get(report.name, &device);
+        if (report.status < 0)
+            visit(&report, user);
     }
 }
 
@@ -127,6 +136,8 @@ static void print_backend(const backend_report *report, void *user) {
     print_backend_heading(report->name, report->backend);
     if (report->status < 0)
         print_text(2, "no devices", last_cause());
+    if (report->needs)
+        printf("  %-17sbuild anystream again with %s\n", "to get it", report->needs);
     for (uint32_t i = 0; i < report->device_count; i++) {
         device_report device = describe(report->backend, i);
         print_device(&device);
@@ -191,6 +202,7 @@ static void write_backend(const backend_report *report, void *json) {
     write_text(json, "name", report->name);
     write_text(json, "plugin", anys_backend_plugin(report->backend));
     write_text(json, "driver", anys_backend_driver(report->backend));
+    write_text(json, "build_needs", report->needs);
     write_error(json, "error", report->status);
     json_begin_array(json, "devices");
     for (uint32_t i = 0; i < report->device_count; i++) {

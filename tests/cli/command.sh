@@ -110,6 +110,7 @@ case_well_known_plugins_are_listed_even_when_missing() {
     export LD_LIBRARY_PATH=$PWD
     assert_equal "$(info_json '[.backends[].name]')" '["cpu","cuda","hip","ze"]'
     assert_contains "$(backend_json ze .error.reason)" 'the plugin is missing: no anystream-ze.so'
+    assert_contains "$(backend_json ze .build_needs)" libze-dev
 }
 
 case_any_text_stays_text_in_json() {
