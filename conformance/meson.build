@@ -1,6 +1,7 @@
 conformance_dep = declare_dependency(
   link_with: static_library('conformance',
     'cases/bad_input.c',
+    'cases/binding.c',
     'cases/call.c',
     'cases/cross_backend.c',
     'cases/device.c',

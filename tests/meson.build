@@ -23,7 +23,7 @@ model_exe = executable('model', 'model.c', 'support/program.c', dependencies: su
 test('conformance', conformance_exe, env: test_env, depends: test_depends, timeout: 600)
 test('model', model_exe, env: test_env, depends: test_depends, timeout: 600)
 
-foreach folder : ['core', 'timer', 'cli', 'cuda', 'hip', 'ze']
+foreach folder : ['core', 'timer', 'cli', 'cuda', 'hip', 'ze', 'interop']
   if import('fs').exists(folder / 'meson.build')
     subdir(folder)
   endif

@@ -1,0 +1,6 @@
+#include "mock.h"
+
+mock *mock_state(void) {
+    static _Thread_local mock state;
+    return &state;
+}
