@@ -59,7 +59,9 @@ static bool read_events(PyObject *args, PyObject *keywords, const char *format, 
         !to_timeout(seconds, &list->timeout_ns) || !(items = PySequence_Tuple(given)))
         return false;
     list->events = PyMem_Calloc((size_t)Py_SIZE(items), sizeof(anys_event *));
-    bool good = list->events || PyErr_NoMemory();
+    bool good = list->events;
+    if (!good)
+        PyErr_NoMemory();
     for (Py_ssize_t i = 0; good && i < Py_SIZE(items); i++) {
         const event_object *event = to_event(PyTuple_GetItem(items, i));
         good = event && (list->events[list->count++] = retain_event(event));

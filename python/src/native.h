@@ -138,7 +138,7 @@ static inline void end_use(PyObject *given, anys_stream *stream) {
 /* event.c */
 event_object *to_event(PyObject *given);
 /* A reference to its event, or to one never recorded if it has no device yet. */
-anys_event *retain_event(const event_object *event);
+anys_event *retain_event(const event_object *self);
 bool record_on(event_object *event, anys_stream *stream);
 
 /* timer.c */

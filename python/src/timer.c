@@ -53,7 +53,9 @@ static PyObject *run(anys_stream *stream, PyObject *functions, candidate model,
     candidate *candidates = PyMem_Calloc((size_t)count, sizeof *candidates);
     const anys_work **works = PyMem_Calloc((size_t)count, sizeof(anys_work *));
     anys_measurement **results = PyMem_Calloc((size_t)count, sizeof(anys_measurement *));
-    bool good = (candidates && works && results) || PyErr_NoMemory();
+    bool good = candidates && works && results;
+    if (!good)
+        PyErr_NoMemory();
     for (Py_ssize_t i = 0; good && i < count; i++) {
         candidates[i] = model;
         candidates[i].queue = PyTuple_GetItem(functions, i);

@@ -33,7 +33,8 @@ Test(following, tvm_ffi_under_its_older_names) {
 }
 
 Test(following, no_framework_is_ever_loaded) {
-    cr_assert(strstr(getenv("LD_LIBRARY_PATH"), MOCK_FOLDER), "the loader could not find them");
+    const char *path = getenv("LD_LIBRARY_PATH");
+    cr_assert(path && strstr(path, MOCK_FOLDER), "the loader could not find them anyway");
     anys_stream *stream = new_stream(gpu);
     OK(anys_stream_enter(stream));
     cr_assert_eq(current(gpu), stream);
