@@ -1,7 +1,9 @@
 project('anystream', 'c',
   version: '0.1.0',
   meson_version: '>=1.0.0',
-  default_options: ['c_std=c11', 'warning_level=3', 'buildtype=debugoptimized', 'pkgconfig.relocatable=true'],
+  default_options: [
+    'c_std=c11', 'warning_level=3', 'buildtype=debugoptimized', 'pkgconfig.relocatable=true',
+  ],
 )
 
 cc = meson.get_compiler('c')
@@ -38,8 +40,9 @@ subdir('timer')
 subdir('core')
 subdir('conformance')
 subdir('tests/kernels')
-foreach part : ['cli', 'python', 'examples', 'tests', 'bench']
-  if import('fs').exists(part / 'meson.build') and (part == 'cli' or get_option(part))
+subdir('cli')
+foreach part : ['python', 'examples', 'tests', 'bench']
+  if get_option(part)
     subdir(part)
   endif
 endforeach

@@ -24,7 +24,5 @@ test('conformance', conformance_exe, env: test_env, depends: test_depends, timeo
 test('model', model_exe, env: test_env, depends: test_depends, timeout: 600)
 
 foreach folder : ['core', 'timer', 'cli', 'cuda', 'hip', 'ze', 'interop']
-  if import('fs').exists(folder / 'meson.build')
-    subdir(folder)
-  endif
+  subdir(folder)
 endforeach
