@@ -7,11 +7,10 @@ import timeit
 from dataclasses import dataclass
 from typing import Any
 
+import anystream
 import cuda.core
 import cupy
 import torch
-
-import anystream
 
 LIBRARIES = ("anystream", "torch.Event", "torch.cuda", "CuPy", "cuda.core")
 TORCH = ("torch.Event", "torch.cuda")

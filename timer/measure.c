@@ -105,19 +105,30 @@ static anys_status require_work(const run *timing, candidate *one) {
                   "if that first waits for this one, and this one then for it"));
 }
 
-/* Why the candidate needs no more samples, or SAMPLING. */
-static uint32_t judge(const run *timing, const candidate *one) {
+/* Why an estimate needs no more samples, or SAMPLING. */
+static uint32_t judge_estimate(anys_estimate estimate, double precision, double tick) {
+    double below = estimate.median - estimate.low, above = estimate.high - estimate.median;
+    double reach = below > above ? below : above;
+    if (reach <= precision * estimate.median)
+        return ANYS_STOP_PRECISION;
+    if (reach <= 1.01 * tick)
+        return ANYS_STOP_RESOLUTION;
+    return estimate.split ? ANYS_STOP_SPLIT : SAMPLING;
+}
+
+static uint32_t judge(const run *timing, candidate *one) {
+    const candidate *first = timing->candidates;
+    double precision = timing->options.precision, tick;
     if (one->series.count < timing->options.min_samples ||
         one->series.count < ANYS_FEWEST_FOR_INTERVAL)
         return SAMPLING;
-    anys_estimate estimate = one->estimate;
-    double below = estimate.median - estimate.low, above = estimate.high - estimate.median;
-    double reach = below > above ? below : above;
-    if (reach <= timing->options.precision * estimate.median)
-        return ANYS_STOP_PRECISION;
-    if (reach <= 1.01 * timing->scale.tick_us)
-        return ANYS_STOP_RESOLUTION;
-    return estimate.split ? ANYS_STOP_SPLIT : SAMPLING;
+    /* A ratio has the scatter of two times. */
+    if (one != first && first->stop != ANYS_STOP_DROPPED) {
+        anys_estimate ratio = anys_series_ratio(&one->series, &first->series, timing->scale, &tick);
+        if (judge_estimate(ratio, 1.5 * precision, tick) == SAMPLING)
+            return SAMPLING;
+    }
+    return judge_estimate(one->estimate, precision, timing->scale.tick_us);
 }
 
 /* True once every candidate is known well enough. Until then all go on, but for losers, so that
@@ -230,7 +241,11 @@ static anys_status conclude(run *timing) {
         one->measurement->method = timing->method;
         one->measurement->stop = one->stop;
         one->measurement->cold_cache = timing->eviction.memory != NULL;
-        anys_measurement_relate(one->measurement, timing->candidates->measurement);
+        anys_estimate ratio = anys_series_ratio(&one->series, &timing->candidates->series,
+                                                timing->scale, &(double){0});
+        one->measurement->ratio = ratio.median;
+        one->measurement->ratio_low = ratio.low;
+        one->measurement->ratio_high = ratio.high;
     }
     return ANYS_OK;
 }

@@ -91,18 +91,22 @@ anys_status anys_measurement_create(anys_series *series, anys_scale scale, const
     return ANYS_OK;
 }
 
-static double divide(double a, double b) {
-    if (b > 0)
-        return a / b;
-    return a > 0 ? (double)INFINITY : 1;
-}
-
-/* From the ends of both intervals, which errs on the side of calling two candidates equal. */
-void anys_measurement_relate(anys_measurement *measurement, const anys_measurement *first) {
-    bool same = measurement == first;
-    measurement->ratio = divide(measurement->median_us, first->median_us);
-    measurement->ratio_low = same ? 1 : divide(measurement->median_low_us, first->median_high_us);
-    measurement->ratio_high = same ? 1 : divide(measurement->median_high_us, first->median_low_us);
+/* Round by round, which cancels drift, and works where a median falls between two groups of times.
+ */
+anys_estimate anys_series_ratio(anys_series *series, const anys_series *first, anys_scale scale,
+                                double *tick) {
+    size_t rounds = series->count < first->count ? series->count : first->count;
+    double least_us = scale.tick_us > 0 ? scale.tick_us : 0.001, total_us = 0;
+    for (size_t i = 0; i < rounds; i++) {
+        double a = series->device_us[i] - scale.offset_us,
+               b = first->device_us[i] - scale.offset_us;
+        b = b > least_us ? b : least_us;
+        series->scratch[i] = (a > least_us ? a : least_us) / b;
+        total_us += b;
+    }
+    /* Either time can be a tick out. */
+    *tick = series == first ? 0 : 2 * scale.tick_us * (double)rounds / total_us;
+    return anys_estimate_median(series->scratch, rounds, *tick);
 }
 
 double anys_measurement_quantile(const anys_measurement *measurement, double share) {

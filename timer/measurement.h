@@ -24,10 +24,12 @@ void anys_series_free(anys_series *series);
 /* The median, less the offset. Lowers the scale's tick if the series shows a smaller step. */
 anys_estimate anys_series_estimate(anys_series *series, anys_scale *scale);
 
+/* The ratio to `first`, and how large a tick is on that scale. */
+anys_estimate anys_series_ratio(anys_series *series, const anys_series *first, anys_scale scale,
+                                double *tick);
+
 /* Fills in all that follows from the samples and the work. */
 anys_status anys_measurement_create(anys_series *series, anys_scale scale, const anys_work *work,
                                     double precision, anys_measurement **measurement);
-
-void anys_measurement_relate(anys_measurement *measurement, const anys_measurement *first);
 
 #endif

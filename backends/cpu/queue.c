@@ -10,6 +10,7 @@
 #include <sys/queue.h>
 
 #define CHUNK_CALLS 31 /* under 1 KiB: a larger request makes malloc tidy the whole heap first */
+#define RESERVE_CHUNKS 384
 #define LINGER_NS (20 * ANYS_MICROSECOND)
 #define GLANCE_NS (2 * ANYS_MICROSECOND)
 #define NOBODY UINT64_MAX
@@ -92,10 +93,16 @@ bool anys_cpu_queue_idle(anys_cpu_queue *queue) {
     return has_reached(queue, want_end(queue));
 }
 
+/* What the last queue to fall idle had, since fresh pages would cost its next burst a fault each.
+ */
+static _Atomic(chunk *) reserve;
+
 /* Called locked. */
 static chunk *take_chunk(anys_cpu_queue *queue) {
     if (!queue->spare)
         queue->spare = atomic_exchange(&queue->spent, NULL);
+    if (!queue->spare && queue->tail)
+        queue->spare = atomic_exchange(&reserve, NULL);
     chunk *taken = queue->spare;
     if (!taken)
         return malloc(sizeof *taken);
@@ -109,6 +116,20 @@ static void free_chunks(chunk *list) {
         next = list->next;
         free(list);
     }
+}
+
+static void put_in_reserve(chunk *list, chunk *more) {
+    chunk **end = &list;
+    for (int count = 0; count < RESERVE_CHUNKS && (*end || more); count++, end = &(*end)->next) {
+        if (!*end) {
+            *end = more;
+            more = NULL;
+        }
+    }
+    free_chunks(*end);
+    free_chunks(more);
+    *end = NULL;
+    free_chunks(list && list->next ? atomic_exchange(&reserve, list) : list);
 }
 
 /* Called locked. The call's place is `queue->tail->calls[queue->tail_used - 1]`. */
@@ -208,7 +229,7 @@ void anys_cpu_queue_open(anys_cpu_queue *hold) {
 
 /* Returns the queue's end, which is `completed` unless it must go on after all. */
 static uint64_t give_up_thread(anys_cpu_queue *queue, uint64_t completed) {
-    free_chunks(atomic_exchange(&queue->spent, NULL));
+    chunk *spent = atomic_exchange(&queue->spent, NULL);
     anys_lock_acquire(&queue->lock);
     uint64_t end = end_of(queue);
     queue->running = end > completed;
@@ -221,7 +242,7 @@ static uint64_t give_up_thread(anys_cpu_queue *queue, uint64_t completed) {
         queue->tail_used = CHUNK_CALLS;
     }
     anys_lock_release(&queue->lock);
-    free_chunks(unused);
+    put_in_reserve(unused, spent);
     if (end == completed)
         anys_cpu_queue_release(queue);
     return end;

@@ -81,7 +81,8 @@ typedef struct anys_measurement {
      * 0 unless that is both significant and beyond the precision; throttling makes it positive. */
     double drift;
     double gigabytes_per_second, operations_per_second; /* at the median; 0 unless asked for */
-    /* The median over the first candidate's, and its interval. The two differ if it excludes 1. */
+    /* The median of each round's time over the first candidate's, and its interval. The two differ
+     * if it excludes 1. */
     double ratio, ratio_low, ratio_high;
     uint32_t method;     /* ANYS_METHOD_* */
     uint32_t stop;       /* ANYS_STOP_* */

@@ -1,9 +1,8 @@
 from collections.abc import Callable, Generator, Iterable
 from typing import Any, final
 
-from typing_extensions import Self, disjoint_base
-
 from anystream._device import Device
+from typing_extensions import Self, disjoint_base
 
 __version__: str
 
