@@ -10,7 +10,6 @@
 #include <sys/queue.h>
 
 #define CHUNK_CALLS 31 /* under 1 KiB: a larger request makes malloc tidy the whole heap first */
-#define RESERVE_CHUNKS 384
 #define LINGER_NS (20 * ANYS_MICROSECOND)
 #define GLANCE_NS (2 * ANYS_MICROSECOND)
 #define NOBODY UINT64_MAX
@@ -93,16 +92,10 @@ bool anys_cpu_queue_idle(anys_cpu_queue *queue) {
     return has_reached(queue, want_end(queue));
 }
 
-/* What the last queue to fall idle had, since fresh pages would cost its next burst a fault each.
- */
-static _Atomic(chunk *) reserve;
-
 /* Called locked. */
 static chunk *take_chunk(anys_cpu_queue *queue) {
     if (!queue->spare)
         queue->spare = atomic_exchange(&queue->spent, NULL);
-    if (!queue->spare && queue->tail)
-        queue->spare = atomic_exchange(&reserve, NULL);
     chunk *taken = queue->spare;
     if (!taken)
         return malloc(sizeof *taken);
@@ -116,20 +109,6 @@ static void free_chunks(chunk *list) {
         next = list->next;
         free(list);
     }
-}
-
-static void put_in_reserve(chunk *list, chunk *more) {
-    chunk **end = &list;
-    for (int count = 0; count < RESERVE_CHUNKS && (*end || more); count++, end = &(*end)->next) {
-        if (!*end) {
-            *end = more;
-            more = NULL;
-        }
-    }
-    free_chunks(*end);
-    free_chunks(more);
-    *end = NULL;
-    free_chunks(list && list->next ? atomic_exchange(&reserve, list) : list);
 }
 
 /* Called locked. The call's place is `queue->tail->calls[queue->tail_used - 1]`. */
@@ -229,7 +208,7 @@ void anys_cpu_queue_open(anys_cpu_queue *hold) {
 
 /* Returns the queue's end, which is `completed` unless it must go on after all. */
 static uint64_t give_up_thread(anys_cpu_queue *queue, uint64_t completed) {
-    chunk *spent = atomic_exchange(&queue->spent, NULL);
+    free_chunks(atomic_exchange(&queue->spent, NULL));
     anys_lock_acquire(&queue->lock);
     uint64_t end = end_of(queue);
     queue->running = end > completed;
@@ -242,7 +221,7 @@ static uint64_t give_up_thread(anys_cpu_queue *queue, uint64_t completed) {
         queue->tail_used = CHUNK_CALLS;
     }
     anys_lock_release(&queue->lock);
-    put_in_reserve(unused, spent);
+    free_chunks(unused);
     if (end == completed)
         anys_cpu_queue_release(queue);
     return end;
