@@ -149,25 +149,23 @@ static void release_neither_waits_nor_loses_work(anys_device *device) {
 /* More streams than a pool would keep, so that some are destroyed. */
 static void a_burst_of_releases_loses_no_work(anys_device *device) {
     anys_stream *streams[200];
-    const witness *seen[ANYS_COUNT(streams)];
+    uint32_t *words = new_memory(device, ANYS_MEMORY_DEVICE, ANYS_COUNT(streams) * sizeof *words);
     for (size_t i = 0; i < ANYS_COUNT(streams); i++)
         streams[i] = new_stream(device);
-    /* Not a gate: NVIDIA's driver can block while it queues this many calls behind a blocked one.
-     */
+    /* No host functions: NVIDIA's driver blocks the queuing of this many on held streams. */
     anys_event *go;
     EXPECT_OK(anys_event_create_manual(device, 10 * ANYS_SECOND, &go));
     EXPECT_OK(anys_stream_wait_event(streams[0], go));
     anys_event *start = recorded_event(streams[0], 0);
     for (size_t i = 0; i < ANYS_COUNT(streams); i++) {
         EXPECT_OK(anys_stream_wait_event(streams[i], start));
-        seen[i] = queue_witness(streams[i], ANYS_OK);
+        queue_fill(streams[i], &words[i], 1, 7);
         release_now(streams[i]);
     }
     EXPECT_OK(anys_event_signal(go, ANYS_OK));
     anys_event_release(go);
     EXPECT_OK(anys_device_synchronize(device));
-    for (size_t i = 0; i < ANYS_COUNT(streams); i++)
-        EXPECT_EQUAL(seen[i]->runs, 1);
+    expect_words(new_stream(device), words, ANYS_COUNT(streams), 7);
 }
 
 static void is_not_capturing_by_itself(anys_device *device) {
