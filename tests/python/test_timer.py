@@ -39,7 +39,8 @@ def test_compare_sets_up_each_call_and_gives_ratios(stream, filler):
     with stream:
         small, large = anystream.compare(iter(works), set_up=lambda: calls.append("set up"), **FEW)
     assert set(calls[::2]) == {"set up"} and set(calls[1::2]) == {"small", "large"}
-    assert small.ratio == 1 and large.ratio == pytest.approx(large.median_us / small.median_us)
+    rounds = [a / b for a, b in zip(large.samples_us, small.samples_us, strict=True)]
+    assert small.ratio == 1 and large.ratio == pytest.approx(statistics.median(rounds))
 
 
 def test_work_on_another_stream_is_not_timed(stream, filler):
