@@ -9,6 +9,9 @@ def tap_cases:
     elif .skip then ["skipped", "\(.name): \(.reason)"]
     else ["passed", .name] end;
 
+# A rig can be fetched, but a GPU cannot.
+def skip_counts_as: if .name | endswith("-gpu") then "skipped" else $missing_rig end;
+
 # A crash, a timeout or a sanitizer's report can fail a program whose cases all passed.
 def program_cases:
   [tap_cases] as $cases
@@ -16,7 +19,7 @@ def program_cases:
     if .result == "OK" then select($cases == []) | ["passed", "as a whole"]
     elif .result == "SKIP" then
       select($cases == [])
-      | [$missing_rig, "did not run: \((.stdout // "") + (.stderr // "") | split("\n")[0])"]
+      | [skip_counts_as, "did not run: \((.stdout // "") + (.stderr // "") | split("\n")[0])"]
     else select($cases | all(.[0] != "failed")) | ["failed", "as a whole: \(.result)"] end;
 
 (.[] | .name as $program | program_cases | "\(.[0]) \($build) \($program): \(.[1])"),
