@@ -91,6 +91,7 @@ __attribute__((noinline)) static anys_status create_pinned(anys_device *device, 
     ANYS_REQUIRE(event);
     anys_event *created;
     ANYS_TRY(anys_event_allocate(device, flags, &created));
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a failure drops its only reference */
     return anys_event_finish(
         created, flags & ANYS_EVENT_EXTERNAL ? make_external(created) : anys_ipc_share(created),
         event);

@@ -140,7 +140,7 @@ void anys_stream_unkeep(anys_stream *stream);
 /* The public calls, leaving the last error alone. */
 anys_status anys_stream_wrap_unreported(anys_device *device, void *native, anys_stream **stream);
 anys_status anys_stream_native_unreported(anys_stream *stream, void **native);
-anys_status anys_stream_create_unreported(anys_device *device, const anys_stream_options *options,
+anys_status anys_stream_create_unreported(anys_device *device, const anys_stream_options *given,
                                           anys_stream **stream);
 anys_status anys_stream_call_unreported(anys_stream *stream,
                                         anys_status (*call)(anys_status, void *), void *user);

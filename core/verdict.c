@@ -40,7 +40,7 @@ static void fail_input(input *in, anys_status status, const char *cause) {
     atomic_store(&in->status, status);
 }
 
-static const input *first_failure(const anys_verdict *verdict) {
+__attribute__((nonnull)) static const input *first_failure(const anys_verdict *verdict) {
     if (atomic_load(&verdict->earlier.status))
         return &verdict->earlier;
     return atomic_load(&verdict->own.status) ? &verdict->own : NULL;
