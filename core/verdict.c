@@ -40,16 +40,19 @@ static void fail_input(input *in, anys_status status, const char *cause) {
     atomic_store(&in->status, status);
 }
 
-__attribute__((nonnull)) static const input *first_failure(const anys_verdict *verdict) {
-    if (atomic_load(&verdict->earlier.status))
-        return &verdict->earlier;
-    return atomic_load(&verdict->own.status) ? &verdict->own : NULL;
+static bool has_failed(const anys_verdict *verdict) {
+    return atomic_load(&verdict->earlier.status) || atomic_load(&verdict->own.status);
+}
+
+static const input *first_failure(const anys_verdict *failed) {
+    return atomic_load(&failed->earlier.status) ? &failed->earlier : &failed->own;
 }
 
 static void deliver(const anys_verdict *source, input *in) {
+    if (!has_failed(source))
+        return;
     const input *failure = first_failure(source);
-    if (failure)
-        fail_input(in, atomic_load(&failure->status), failure->cause);
+    fail_input(in, atomic_load(&failure->status), failure->cause);
 }
 
 static bool is_last(anys_verdict *verdict, uint64_t finished) {
@@ -97,7 +100,7 @@ static anys_verdict *create(anys_verdict *earlier, uint64_t own_inputs, const ch
 }
 
 static bool is_clean(const anys_verdict *verdict) {
-    return atomic_load(&verdict->followers) == &settled && !first_failure(verdict);
+    return atomic_load(&verdict->followers) == &settled && !has_failed(verdict);
 }
 
 static uint32_t earlier_era(uint32_t a, uint32_t b) {
@@ -161,9 +164,9 @@ void anys_verdict_seal(anys_verdict *run, uint64_t calls) {
 }
 
 static anys_status status_so_far(const anys_verdict *verdict) {
-    const input *failure = first_failure(verdict);
-    if (!failure)
+    if (!has_failed(verdict))
         return verdict->era ? anys_lent_check(verdict->era) : ANYS_OK;
+    const input *failure = first_failure(verdict);
     return ANYS_FAIL(atomic_load(&failure->status), "%s",
                      failure->cause ? failure->cause : "earlier work failed");
 }
@@ -182,7 +185,7 @@ static void run_call(const anys_host_call *call, anys_status device_status) {
     anys_verdict *run = call->words[0].pointer;
     anys_status (*function)(anys_status, void *) =
         (anys_status(*)(anys_status, void *))call->words[1].function;
-    if (device_status < 0 && !first_failure(run))
+    if (device_status < 0 && !has_failed(run))
         fail_input(&run->own, device_status, anys_cause());
 
     anys_status status =
