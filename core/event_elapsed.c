@@ -9,8 +9,7 @@ static anys_status measure(const anys_recording *start, const anys_recording *en
 }
 
 /* A driver's measurement is no query: it may lag, and may take a fault for pending work. */
-static anys_status query_and_measure(anys_recording *start, anys_recording *end,
-                                     const anys_thread *self, double *elapsed) {
+static anys_status query_and_measure(anys_recording *start, anys_recording *end, double *elapsed) {
     anys_status first = anys_recording_poll(start);
     anys_status last = first == ANYS_PENDING ? first : anys_recording_poll(end);
     if (last == ANYS_PENDING)
@@ -23,8 +22,7 @@ static anys_status query_and_measure(anys_recording *start, anys_recording *end,
                                   : status;
 }
 
-static anys_status between(anys_recording *start, anys_recording *end, const anys_thread *self,
-                           double *milliseconds) {
+static anys_status between(anys_recording *start, anys_recording *end, double *milliseconds) {
     anys_recording *pair[] = {start, end};
     for (size_t i = 0; i < ANYS_COUNT(pair); i++) {
         anys_status reached = atomic_load_explicit(&pair[i]->reached, memory_order_acquire);
@@ -38,7 +36,7 @@ static anys_status between(anys_recording *start, anys_recording *end, const any
     double elapsed = 0;
     anys_status status =
         start->verdict || end->verdict ? ANYS_PENDING : measure(start, end, &elapsed);
-    ANYS_TRY(status == ANYS_PENDING ? query_and_measure(start, end, self, &elapsed) : status);
+    ANYS_TRY(status == ANYS_PENDING ? query_and_measure(start, end, &elapsed) : status);
 
     /* Some devices stamp neighbouring records out of order. */
     bool in_order =
@@ -67,7 +65,7 @@ static anys_status elapsed_time(anys_event *start, anys_event *end, double *mill
     if (!first || !last)
         return ANYS_FAIL(ANYS_ERROR_NOT_RECORDED, "the %s event was never recorded",
                          first ? "end" : "start");
-    return between(first, last, self, milliseconds);
+    return between(first, last, milliseconds);
 }
 
 anys_status anys_event_elapsed_time(anys_event *start, anys_event *end, double *milliseconds) {

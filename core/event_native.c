@@ -2,7 +2,7 @@
 #include "core/event.h"
 
 /* Returns a reference to the recording whose native event is to be handed out. */
-static anys_status recording_to_export(anys_event *event, uintptr_t word, const anys_thread *self,
+static anys_status recording_to_export(anys_event *event, uintptr_t word,
                                        anys_recording **recording) {
     anys_context *context;
     *recording = anys_word_recording(word);
@@ -44,7 +44,7 @@ static anys_status pin(anys_event *event, uintptr_t word, const anys_thread *sel
 static anys_status try_export(anys_event *event, uintptr_t word, const anys_thread *self,
                               void **handle) {
     anys_recording *recording;
-    ANYS_TRY(recording_to_export(event, word, self, &recording));
+    ANYS_TRY(recording_to_export(event, word, &recording));
     const anys_context *context = anys_recording_context(recording);
     anys_status status = context->vtable->event_export(context->native, recording->native, handle);
     if (status == ANYS_OK && !(word & ANYS_TAG_PINNED))
