@@ -30,9 +30,9 @@ void anys_publish_error(const char *call, const anys_device *device, const anys_
     anys_thread_self()->errors++;
     if (stream) {
         const char *label = anys_stream_label(stream);
-        snprintf(last_error, sizeof last_error, "%s on %s, stream %" PRIu64 "%s%s%s: %s", call,
-                 anys_device_name(anys_stream_device(stream)), anys_stream_id(stream),
-                 *label ? " \"" : "", label, *label ? "\"" : "", cause);
+        snprintf(last_error, sizeof last_error, "%s on %s, " ANYS_STREAM_FORMAT ": %s", call,
+                 anys_device_name(anys_stream_device(stream)),
+                 ANYS_STREAM_ARGUMENTS(anys_stream_id(stream), label), cause);
     } else {
         snprintf(last_error, sizeof last_error, "%s%s%s: %s", call, device ? " on " : "",
                  device ? anys_device_name(device) : "", cause);

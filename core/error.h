@@ -9,6 +9,10 @@
 
 #define ANYS_CAUSE_BYTES 1024
 
+/* Names a stream in a message: its id, and its label unless that is empty. */
+#define ANYS_STREAM_FORMAT "stream %" PRIu64 "%s%s%s"
+#define ANYS_STREAM_ARGUMENTS(id, label) (id), *(label) ? " \"" : "", (label), *(label) ? "\"" : ""
+
 /* Notes the cause of this thread's failure. The arguments may include anys_cause(). */
 __attribute__((cold, format(printf, 1, 2))) void anys_note_cause(const char *format, ...);
 const char *anys_cause(void);

@@ -35,8 +35,8 @@ static void note_timeout(const anys_outcome *outcome) {
         return;
     char label[ANYS_MAX_LABEL_BYTES + 1];
     anys_roster_label(&outcome->context->home->roster, outcome->stream_id, label);
-    anys_note_cause("on stream %" PRIu64 "%s%s%s, %s", outcome->stream_id, *label ? " \"" : "",
-                    label, *label ? "\"" : "", anys_cause());
+    anys_note_cause("on " ANYS_STREAM_FORMAT ", %s",
+                    ANYS_STREAM_ARGUMENTS(outcome->stream_id, label), anys_cause());
 }
 
 anys_status anys_outcome_report(anys_outcome *outcome, const char *call) {

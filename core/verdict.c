@@ -172,10 +172,10 @@ static anys_status status_so_far(const anys_verdict *verdict) {
 }
 
 static void blame_call(anys_verdict *run, anys_status result, uint64_t errors_before) {
-    bool labelled = run->label[0];
-    anys_note_cause("a host function on %s, stream %" PRIu64 "%s%s%s, returned %" PRId32 " (%s)",
-                    run->calling.device->name, run->calling.stream_id, labelled ? " \"" : "",
-                    run->label, labelled ? "\"" : "", result, anys_status_name(result));
+    anys_note_cause("a host function on %s, " ANYS_STREAM_FORMAT ", returned %" PRId32 " (%s)",
+                    run->calling.device->name,
+                    ANYS_STREAM_ARGUMENTS(run->calling.stream_id, run->label), result,
+                    anys_status_name(result));
     anys_note_user_failure(errors_before);
     /* Failures are negative, whatever the function thought. */
     fail_input(&run->own, result < 0 ? result : ANYS_ERROR_INVALID_ARGUMENT, anys_cause());
