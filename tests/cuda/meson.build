@@ -10,7 +10,7 @@ cuda_test_depends = test_depends + custom_target('cuda-stand-ins', output: 'stan
 cuda_test_depends += executable('peer', 'peer.c', dependencies: [anystream_dep, libc_parts])
 
 cuda_exe = executable('test-cuda',
-  'capturing.c', 'driver.c', 'exercise.c', 'notices.c', 'rig.c',
+  'capturing.c', 'crash.c', 'driver.c', 'exercise.c', 'notices.c', 'rig.c',
   'test_blocking.c', 'test_capture.c', 'test_capture_calls.c', 'test_capture_pinned.c',
   'test_driver.c', 'test_events.c', 'test_exit.c', 'test_faults.c', 'test_ipc.c', 'test_kernels.c',
   'test_loading.c', 'test_pools.c', 'test_process.c', 'test_reset.c', 'test_streams.c',

@@ -175,10 +175,3 @@ pthread_t start_stuck_free(CUdeviceptr address) {
     let_it_block(&stuck_free_returned);
     return thread;
 }
-
-anys_kernel *load_crash_kernel(anys_module **module) {
-    static const char ptx[] = ".version 7.0\n.target sm_70\n.address_size 64\n"
-                              ".visible .entry crash() { trap; }\n";
-    OK(anys_module_load(gpu, ptx, sizeof ptx, module));
-    return kernel_of(*module, "crash");
-}

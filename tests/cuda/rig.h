@@ -143,9 +143,6 @@ extern atomic_bool stuck_free_returned;
 /* For that; call it before the hold. */
 CUdeviceptr memory_to_free(void);
 
-/* A kernel that faults its context. The caller unloads `*module`. */
-anys_kernel *load_crash_kernel(anys_module **module);
-
 /* notices.c */
 
 /* What a notification was told. */

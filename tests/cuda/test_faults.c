@@ -1,45 +1,24 @@
 /* Kernel faults. */
-#include "tests/cuda/rig.h"
+#include "tests/cuda/crash.h"
 
 #include <stdlib.h>
 
-#define FAULT ANYS_ERROR_DEVICE_FAULT
-
-static anys_module *module;
-static anys_kernel *crash;
-static anys_stream *stream;
-
-static void load_crash(void) {
-    open_gpu();
-    crash = load_crash_kernel(&module);
-    stream = new_stream(gpu);
-}
-
-static void release_all(void) {
-    anys_stream_release(stream);
-    OK(anys_module_unload(module));
-}
-
 TestSuite(faults, .init = load_crash);
-
-static void queue_crash(void) {
-    OK(anys_stream_launch(stream, crash, &(anys_launch){sizeof(anys_launch)}));
-}
 
 /* Faults the device without the library's noticing. */
 static void crash_unseen(void) {
-    CUstream native = native_of(stream);
+    CUstream native = native_of(crash_stream);
     queue_crash();
     cr_assert(cu.cuStreamSynchronize(native) != CUDA_SUCCESS);
 }
 
 Test(faults, queries_and_waits_report_it) {
     anys_stream *waiter = new_stream(gpu);
-    anys_event *before = recorded(stream, ANYS_EVENT_TIMING);
+    anys_event *before = recorded(crash_stream, ANYS_EVENT_TIMING);
     OK(anys_event_synchronize(before));
-    gate *closed = hold(native_of(stream));
+    gate *closed = hold(native_of(crash_stream));
     queue_crash();
-    anys_event *after = recorded(stream, ANYS_EVENT_TIMING);
+    anys_event *after = recorded(crash_stream, ANYS_EVENT_TIMING);
     OK(anys_stream_wait_event(waiter, after));
     GIVES(ANYS_PENDING, anys_event_query(after));
     open_gate(closed);
@@ -50,7 +29,7 @@ Test(faults, queries_and_waits_report_it) {
     GIVES(FAULT, anys_event_query(after));
     GIVES(FAULT, anys_event_synchronize_for(after, LONG_TIMEOUT));
     GIVES(FAULT, anys_event_elapsed_time(before, after, &milliseconds));
-    anys_stream *streams[] = {stream, waiter};
+    anys_stream *streams[] = {crash_stream, waiter};
     for (size_t i = 0; i < COUNT(streams); i++) {
         GIVES(FAULT, anys_stream_query(streams[i]));
         GIVES(FAULT, anys_stream_synchronize(streams[i]));
@@ -69,12 +48,12 @@ Test(faults, queuing_and_freeing_still_succeed) {
     anys_stream *other = new_stream(gpu);
     uint32_t *word = new_word(ANYS_MEMORY_DEVICE), *pinned = new_word(ANYS_MEMORY_PINNED);
     crash_unseen();
-    anys_event *event = recorded(stream, 0);
+    anys_event *event = recorded(crash_stream, 0);
     queue_crash();
-    OK(fill_word(stream, word, 1));
-    OK(anys_stream_copy(stream, pinned, word, sizeof *word));
+    OK(fill_word(crash_stream, word, 1));
+    OK(anys_stream_copy(crash_stream, pinned, word, sizeof *word));
     OK(anys_stream_wait_event(other, event));
-    OK(anys_stream_wait_stream(other, stream));
+    OK(anys_stream_wait_stream(other, crash_stream));
     GIVES(FAULT, anys_event_query(event));
     GIVES(FAULT, anys_stream_synchronize(other));
     OK(anys_memory_free(gpu, word));
@@ -86,10 +65,10 @@ Test(faults, queuing_and_freeing_still_succeed) {
 
 Test(faults, clear_error_hides_no_fault_that_is_yet_to_be_reported) {
     crash_unseen();
-    anys_status cleared = anys_stream_clear_error(stream);
+    anys_status cleared = anys_stream_clear_error(crash_stream);
     cr_assert(cleared == ANYS_OK || cleared == FAULT);
-    GIVES(FAULT, anys_stream_query(stream));
-    GIVES(FAULT, anys_stream_clear_error(stream));
+    GIVES(FAULT, anys_stream_query(crash_stream));
+    GIVES(FAULT, anys_stream_clear_error(crash_stream));
     release_all();
 }
 
@@ -112,17 +91,17 @@ static anys_status note_call(anys_status status, void *user) {
 
 Test(faults, host_functions_run_once_in_order_with_the_fault) {
     static call_record records[7];
-    CUstream native = native_of(stream);
-    OK(anys_stream_call(stream, note_call, &records[0]));
-    OK(anys_stream_synchronize(stream));
+    CUstream native = native_of(crash_stream);
+    OK(anys_stream_call(crash_stream, note_call, &records[0]));
+    OK(anys_stream_synchronize(crash_stream));
     gate *closed = hold(native);
     queue_crash();
     for (size_t i = 1; i < 4; i++)
-        OK(anys_stream_call(stream, note_call, &records[i]));
+        OK(anys_stream_call(crash_stream, note_call, &records[i]));
     open_gate(closed);
     cr_assert(cu.cuStreamSynchronize(native) != CUDA_SUCCESS);
     for (size_t i = 4; i < COUNT(records); i++)
-        OK(anys_stream_call(stream, note_call, &records[i]));
+        OK(anys_stream_call(crash_stream, note_call, &records[i]));
 
     while (calls_ended < (int)COUNT(records))
         nap();
@@ -137,11 +116,11 @@ Test(faults, host_functions_run_once_in_order_with_the_fault) {
 /* Events behind the crash on its own stream, and on one that waits for that; the last is pinned. */
 static gate *queue_doomed_events(anys_event **events, size_t count) {
     anys_stream *bystander = new_stream(gpu);
-    gate *closed = hold(native_of(stream));
+    gate *closed = hold(native_of(crash_stream));
     queue_crash();
-    OK(anys_stream_wait_stream(bystander, stream));
+    OK(anys_stream_wait_stream(bystander, crash_stream));
     for (size_t i = 0; i < count; i++)
-        events[i] = recorded(i % 2 ? stream : bystander, i % 3 ? 0 : ANYS_EVENT_TIMING);
+        events[i] = recorded(i % 2 ? crash_stream : bystander, i % 3 ? 0 : ANYS_EVENT_TIMING);
     OK(anys_event_native(events[count - 1], &(void *){NULL}));
     anys_stream_release(bystander);
     return closed;
@@ -155,7 +134,7 @@ static void release_events(anys_event **events, size_t count) {
 Test(faults, each_notification_fires_once_with_it) {
     static anys_event *events[40];
     static notice notices[COUNT(events)], earlier, later;
-    anys_event *before = recorded(stream, 0);
+    anys_event *before = recorded(crash_stream, 0);
     OK(anys_event_synchronize(before));
     gate *closed = queue_doomed_events(events, COUNT(events));
     for (size_t i = 0; i < COUNT(events); i++)
@@ -169,7 +148,7 @@ Test(faults, each_notification_fires_once_with_it) {
     }
 
     OK(anys_event_notify(before, take_notice, &earlier));
-    OK(anys_event_record(before, stream));
+    OK(anys_event_record(before, crash_stream));
     OK(anys_event_notify(before, take_notice, &later));
     expect_notice(&earlier, ANYS_OK);
     expect_notice(&later, FAULT);
@@ -226,7 +205,7 @@ Test(faults, cpu_streams_that_waited_fail_and_can_be_cleared) {
     OK(anys_stream_wait_stream(waiters[1], waiters[0]));
     open_gate(closed);
     GIVES(FAULT, anys_event_synchronize(events[1]));
-    OK(anys_stream_wait_stream(waiters[2], stream));
+    OK(anys_stream_wait_stream(waiters[2], crash_stream));
     for (size_t i = 0; i < COUNT(waiters); i++) {
         OK(anys_stream_call(waiters[i], note_call, &calls[i]));
         GIVES(FAULT, anys_stream_synchronize_for(waiters[i], LONG_TIMEOUT));
@@ -246,7 +225,7 @@ Test(faults, a_stream_held_for_the_host_reports_it) {
     OK(anys_stream_wait_event(held, manual));
     crash_unseen();
     GIVES(FAULT, anys_stream_synchronize_for(held, LONG_TIMEOUT));
-    OK(anys_stream_wait_event(stream, manual));
+    OK(anys_stream_wait_event(crash_stream, manual));
     OK(anys_event_signal(manual, ANYS_OK));
     OK(anys_event_query(manual));
     GIVES(FAULT, anys_device_synchronize(gpu));
@@ -259,11 +238,11 @@ Test(faults, a_waiter_on_another_device_fails_but_that_device_works) {
     if (!on_stand_in())
         cr_skip_test("a real fault can end every context of the process");
     anys_stream *waiter = new_stream(second_gpu()), *bystander = new_stream(second_gpu());
-    gate *closed = hold(native_of(stream));
+    gate *closed = hold(native_of(crash_stream));
     queue_crash();
-    OK(anys_stream_wait_stream(waiter, stream));
+    OK(anys_stream_wait_stream(waiter, crash_stream));
     open_gate(closed);
-    GIVES(FAULT, anys_stream_synchronize(stream));
+    GIVES(FAULT, anys_stream_synchronize(crash_stream));
     GIVES(FAULT, anys_stream_synchronize(waiter));
     OK(anys_stream_synchronize(bystander));
     anys_stream_release(waiter);

@@ -1,32 +1,11 @@
 /* Resets of the test's own context. */
-#include "tests/cuda/rig.h"
+#include "tests/cuda/crash.h"
 
 #include <stdlib.h>
 
-#define FAULT ANYS_ERROR_DEVICE_FAULT
-
-static anys_module *module;
-static anys_kernel *crash;
-static anys_stream *stream;
-
-static void prepare(void) {
-    open_gpu();
-    crash = load_crash_kernel(&module);
-    stream = new_stream(gpu);
-}
-
-static void release_all(void) {
-    anys_stream_release(stream);
-    OK(anys_module_unload(module));
-}
-
-static void queue_crash(void) {
-    OK(anys_stream_launch(stream, crash, &(anys_launch){sizeof(anys_launch)}));
-}
-
 static void expect_reset_to_work(bool after_fault, bool used_again_first) {
     exercise(gpu, NULL);
-    anys_event *event = recorded(stream, 0), *exported = recorded(stream, 0);
+    anys_event *event = recorded(crash_stream, 0), *exported = recorded(crash_stream, 0);
     void *native;
     OK(anys_event_native(exported, &native));
     anys_stream *wrapped = wrap(foreign_stream());
@@ -38,7 +17,7 @@ static void expect_reset_to_work(bool after_fault, bool used_again_first) {
 
     if (used_again_first) {
         exercise(gpu, NULL);
-        GIVES(ANYS_ERROR_DEVICE_RESET, anys_stream_query(stream));
+        GIVES(ANYS_ERROR_DEVICE_RESET, anys_stream_query(crash_stream));
         GIVES(ANYS_ERROR_DEVICE_RESET, anys_event_query(exported));
     }
     anys_event_release(event);
@@ -49,7 +28,7 @@ static void expect_reset_to_work(bool after_fault, bool used_again_first) {
     OK(anys_device_synchronize(gpu));
 }
 
-TestSuite(reset, .init = prepare);
+TestSuite(reset, .init = load_crash);
 
 Test(reset, old_objects_release_then_new_ones_work) {
     expect_reset_to_work(false, false);
@@ -67,7 +46,7 @@ Test(reset, it_ends_a_fault_if_the_driver_recovers) {
 }
 
 Test(reset, after_a_fault_old_objects_release_and_the_device_stays_lost) {
-    anys_event *event = recorded(stream, 0);
+    anys_event *event = recorded(crash_stream, 0);
     queue_crash();
     GIVES(FAULT, anys_device_synchronize(gpu));
     CU(cuDevicePrimaryCtxReset, 0);
@@ -79,7 +58,7 @@ Test(reset, after_a_fault_old_objects_release_and_the_device_stays_lost) {
 }
 
 Test(reset, an_old_event_can_be_released_after_the_vendor_reopens_the_device) {
-    anys_event *event = recorded(stream, 0);
+    anys_event *event = recorded(crash_stream, 0);
     void *native;
     OK(anys_event_native(event, &native));
     OK(anys_device_synchronize(gpu));
