@@ -178,8 +178,8 @@ static int measure(request *asked, anys_stream *stream) {
         &(struct sigaction){.sa_handler = note_interrupt, .sa_flags = SA_RESETHAND | SA_RESTART},
         NULL);
 
-    anys_work work = {sizeof work, workload_queue, .user = &asked->load,
-                      .bytes = asked->load.bytes};
+    anys_measure_work work = {sizeof work, workload_queue, .user = &asked->load,
+                              .bytes = asked->load.bytes};
     anys_measurement *result;
     anys_status status = anys_measure(stream, &work, &asked->options, &result);
     progress_clear();

@@ -44,7 +44,7 @@ typedef struct workload {
  * Both stay until the process ends, since freeing them would wait for interrupted work. */
 bool workload_prepare(workload *load, anys_stream *stream);
 
-/* An anys_work's `queue`. */
+/* An anys_measure_work's `queue`. */
 anys_status workload_queue(anys_stream *stream, void *user);
 
 #endif

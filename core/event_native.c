@@ -72,7 +72,7 @@ static anys_status export_event(anys_event *event, void **native) {
     return status;
 }
 
-anys_status anys_event_native(anys_event *event, void **native) {
+anys_status anys_event_export(anys_event *event, void **native) {
     return ANYS_REPORT_EVENT(event, export_event(event, native));
 }
 

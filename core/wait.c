@@ -8,7 +8,7 @@
 /* Even a wait that can be woken looks up now and then, for anys_wait_check. */
 #define MAX_SLEEP_NS (25 * ANYS_MILLISECOND)
 
-void anys_set_interrupt_check(anys_status (*check)(void *), void *user) {
+void anys_thread_set_interrupt_check(anys_status (*check)(void *), void *user) {
     anys_thread *self = anys_thread_self();
     self->interrupt_check = check;
     self->interrupt_user = user;

@@ -58,7 +58,7 @@ static anys_status measure_device(anys_sampler *sampler, anys_calibration *calib
     for (int round = 0; round < ROUNDS; round++) {
         for (int kind = 0; kind < probes; kind++) {
             anys_sample sample;
-            anys_work probe = {sizeof probe, queue_probe, .user = &kind};
+            anys_measure_work probe = {sizeof probe, queue_probe, .user = &kind};
             ANYS_TRY(anys_sampler_take(sampler, &probe, held, (anys_eviction){0}, &sample));
             all[count++] = times[kind][round] = sample.device_us;
         }

@@ -14,7 +14,7 @@
 #define SAMPLING UINT32_MAX
 
 typedef struct candidate {
-    anys_work work;
+    anys_measure_work work;
     anys_series series;
     anys_estimate estimate;
     uint32_t stop; /* ANYS_STOP_*, or SAMPLING */
@@ -250,7 +250,7 @@ static anys_status conclude(run *timing) {
     return ANYS_OK;
 }
 
-static anys_status read_work(const anys_work *given, anys_work *work) {
+static anys_status read_work(const anys_measure_work *given, anys_measure_work *work) {
     if (!given)
         return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT, "work is NULL");
     ANYS_TRY(anys_sized_read(work, sizeof *work, given));
@@ -258,7 +258,8 @@ static anys_status read_work(const anys_work *given, anys_work *work) {
     return ANYS_OK;
 }
 
-static anys_status perform(run *timing, anys_stream *stream, const anys_work *const *candidates) {
+static anys_status perform(run *timing, anys_stream *stream,
+                           const anys_measure_work *const *candidates) {
     for (uint32_t i = 0; i < timing->count; i++)
         ANYS_TRY(blame(timing, &timing->candidates[i],
                        read_work(candidates[i], &timing->candidates[i].work)));
@@ -271,8 +272,9 @@ static anys_status perform(run *timing, anys_stream *stream, const anys_work *co
     return status < 0 ? ANYS_FAIL(status, "%s", cause) : conclude(timing);
 }
 
-static anys_status compare(anys_stream *stream, const anys_work *const *candidates, uint32_t count,
-                           const anys_measure_options *options, anys_measurement **measurements) {
+static anys_status compare(anys_stream *stream, const anys_measure_work *const *candidates,
+                           uint32_t count, const anys_measure_options *options,
+                           anys_measurement **measurements) {
     ANYS_TRY(anys_stream_admit(stream));
     ANYS_REQUIRE(candidates);
     ANYS_REQUIRE(measurements);
@@ -298,12 +300,13 @@ static anys_status compare(anys_stream *stream, const anys_work *const *candidat
     return status;
 }
 
-anys_status anys_compare(anys_stream *stream, const anys_work *const *candidates, uint32_t count,
-                         const anys_measure_options *options, anys_measurement **measurements) {
+anys_status anys_measure_compare(anys_stream *stream, const anys_measure_work *const *candidates,
+                                 uint32_t count, const anys_measure_options *options,
+                                 anys_measurement **measurements) {
     return ANYS_REPORT_STREAM(stream, compare(stream, candidates, count, options, measurements));
 }
 
-anys_status anys_measure(anys_stream *stream, const anys_work *work,
+anys_status anys_measure(anys_stream *stream, const anys_measure_work *work,
                          const anys_measure_options *options, anys_measurement **measurement) {
     return ANYS_REPORT_STREAM(stream, compare(stream, &work, 1, options, measurement));
 }

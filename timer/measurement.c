@@ -57,8 +57,9 @@ static double per_second(uint64_t amount, double us) {
     return us > 0 ? (double)amount / us * 1e6 : 0;
 }
 
-anys_status anys_measurement_create(anys_series *series, anys_scale scale, const anys_work *work,
-                                    double precision, anys_measurement **measurement) {
+anys_status anys_measurement_create(anys_series *series, anys_scale scale,
+                                    const anys_measure_work *work, double precision,
+                                    anys_measurement **measurement) {
     size_t count = series->count;
     anys_measurement *made = malloc(sizeof *made + 2 * count * sizeof(double));
     if (!made)

@@ -29,7 +29,8 @@ anys_estimate anys_series_ratio(anys_series *series, const anys_series *first, a
                                 double *tick);
 
 /* Fills in all that follows from the samples and the work. */
-anys_status anys_measurement_create(anys_series *series, anys_scale scale, const anys_work *work,
-                                    double precision, anys_measurement **measurement);
+anys_status anys_measurement_create(anys_series *series, anys_scale scale,
+                                    const anys_measure_work *work, double precision,
+                                    anys_measurement **measurement);
 
 #endif

@@ -71,7 +71,8 @@ void anys_sampler_stop(anys_sampler *sampler) {
     anys_event_release(sampler->end);
 }
 
-static anys_status queue_timed(anys_sampler *sampler, const anys_work *work, anys_sample *sample) {
+static anys_status queue_timed(anys_sampler *sampler, const anys_measure_work *work,
+                               anys_sample *sample) {
     anys_stream *stream = sampler->stream;
     ANYS_TRY(via_api(anys_event_record(sampler->start, stream)));
     atomic_store(&stream->worked, false);
@@ -83,7 +84,7 @@ static anys_status queue_timed(anys_sampler *sampler, const anys_work *work, any
     return via_api(anys_event_record(sampler->end, stream));
 }
 
-anys_status anys_sampler_take(anys_sampler *sampler, const anys_work *work, bool held,
+anys_status anys_sampler_take(anys_sampler *sampler, const anys_measure_work *work, bool held,
                               anys_eviction eviction, anys_sample *sample) {
     /* Four different bytes, since zeros can be compressed and memset can bypass the cache. */
     static const uint32_t pattern = 0x1d5b93c7;

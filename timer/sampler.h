@@ -33,7 +33,7 @@ typedef struct anys_eviction {
     size_t bytes;
 } anys_eviction;
 
-anys_status anys_sampler_take(anys_sampler *sampler, const anys_work *work, bool held,
+anys_status anys_sampler_take(anys_sampler *sampler, const anys_measure_work *work, bool held,
                               anys_eviction eviction, anys_sample *sample);
 
 #endif

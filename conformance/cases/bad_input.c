@@ -88,8 +88,8 @@ static void null_for_an_event(anys_device *device) {
     EXPECT_NULL_REFUSED(anys_event_elapsed_time(NULL, event, &milliseconds), start);
     EXPECT_NULL_REFUSED(anys_event_elapsed_time(event, NULL, &milliseconds), end);
     EXPECT_NULL_REFUSED(anys_event_elapsed_time(event, event, NULL), milliseconds);
-    EXPECT_NULL_REFUSED(anys_event_native(NULL, &native), event);
-    EXPECT_NULL_REFUSED(anys_event_native(event, NULL), native);
+    EXPECT_NULL_REFUSED(anys_event_export(NULL, &native), event);
+    EXPECT_NULL_REFUSED(anys_event_export(event, NULL), native);
     EXPECT_NULL_REFUSED(anys_event_import(NULL, &native, 0, &made), device);
     EXPECT_NULL_REFUSED(anys_event_import(device, NULL, 0, &made), native);
     EXPECT_NULL_REFUSED(anys_event_import(device, &native, 0, NULL), event);

@@ -43,7 +43,7 @@ static void interrupt_every_wait(void *user) {
     anys_stream *stream = ((void **)user)[1];
     const anys_status stopped = ANYS_ERROR_INTERRUPTED;
     int checks = 0;
-    anys_set_interrupt_check(interrupt_second_check, &checks);
+    anys_thread_set_interrupt_check(interrupt_second_check, &checks);
     EXPECT_ERROR(anys_event_synchronize(event), stopped, "interrupted");
     EXPECT_STATUS(anys_event_synchronize_for(event, 3600 * ANYS_SECOND), stopped);
     EXPECT_STATUS(anys_stream_synchronize(stream), stopped);
@@ -52,7 +52,7 @@ static void interrupt_every_wait(void *user) {
     EXPECT_STATUS(anys_event_wait_any(&event, 1, ANYS_FOREVER, &(size_t){0}, &(anys_status){0}),
                   stopped);
     EXPECT_STATUS(anys_device_synchronize(anys_stream_device(stream)), stopped);
-    anys_set_interrupt_check(NULL, NULL);
+    anys_thread_set_interrupt_check(NULL, NULL);
     EXPECT_STATUS(anys_event_synchronize_for(event, 60 * ANYS_MILLISECOND), ANYS_ERROR_TIMEOUT);
     EXPECT_EQUAL(checks, 14);
 }

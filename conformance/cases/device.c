@@ -77,7 +77,7 @@ static void capabilities_match_the_calls(anys_device *device) {
     anys_stream *stream;
     anys_module *module;
     if (!has_capability(device, ANYS_CAPABILITY_NATIVE_EVENTS)) {
-        EXPECT_ERROR(anys_event_native(new_event(device, 0), &native), ANYS_ERROR_UNSUPPORTED,
+        EXPECT_ERROR(anys_event_export(new_event(device, 0), &native), ANYS_ERROR_UNSUPPORTED,
                      "native_events");
         EXPECT_ERROR(anys_event_import(device, &native, 0, &event), ANYS_ERROR_UNSUPPORTED,
                      "native_events");

@@ -27,7 +27,7 @@ static void is_not_an_ordinary_event(anys_device *device) {
         EXPECT_ERROR(anys_event_record(event, stream), ANYS_ERROR_INVALID_ARGUMENT, "manual");
         EXPECT_STATUS(anys_event_elapsed_time(event, event, &milliseconds),
                       ANYS_ERROR_TIMING_DISABLED);
-        EXPECT(anys_event_native(event, &native) < 0 && !native);
+        EXPECT(anys_event_export(event, &native) < 0 && !native);
         EXPECT_STATUS(anys_event_query(event), signalled ? ANYS_OK : ANYS_PENDING);
         anys_event_signal(event, ANYS_OK);
         EXPECT_OK(anys_event_synchronize(event));

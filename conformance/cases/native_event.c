@@ -4,7 +4,7 @@
 
 static void *native_of(anys_event *event) {
     void *native = NULL;
-    EXPECT_OK(anys_event_native(event, &native));
+    EXPECT_OK(anys_event_export(event, &native));
     EXPECT(native);
     return native;
 }
@@ -82,7 +82,7 @@ static void can_be_timed(anys_device *device) {
     anys_event *start = recorded_event(stream, ANYS_EVENT_TIMING);
     EXPECT_OK(anys_event_synchronize(start));
     void *native;
-    if (anys_event_native(start, &native) == ANYS_ERROR_UNSUPPORTED)
+    if (anys_event_export(start, &native) == ANYS_ERROR_UNSUPPORTED)
         trial_skip("%s", anys_last_error());
     sleep_for(HELD_NS);
     anys_event *end = recorded_event(stream, ANYS_EVENT_TIMING);

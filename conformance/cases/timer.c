@@ -13,7 +13,7 @@ typedef struct bench {
     anys_stream *stream, *side;
     uint32_t *word;
     anys_kernel *kernel;
-    anys_work work;
+    anys_measure_work work;
     anys_measure_options options;
     int queued, set_up;
 } bench;
@@ -55,7 +55,7 @@ static void expect_failure(bench *on, anys_status status, const char *words) {
     EXPECT_OK(anys_stream_synchronize(on->side));
     queue_fill(on->stream, on->word, 1, 9);
     EXPECT_OK(anys_stream_synchronize(on->stream));
-    on->work = (anys_work){sizeof on->work, fill, .user = on};
+    on->work = (anys_measure_work){sizeof on->work, fill, .user = on};
     on->options.progress = NULL;
     measured(on);
     expect_words(on->stream, on->word, 1, 7);

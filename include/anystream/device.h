@@ -53,7 +53,7 @@ enum {
     ANYS_CAPABILITY_KERNELS = 1 << 1,         /* modules and launches */
     ANYS_CAPABILITY_PRIORITIES = 1 << 2,      /* more than one stream priority */
     ANYS_CAPABILITY_FOREIGN_STREAMS = 1 << 3, /* anys_stream_wrap of a stream made elsewhere */
-    ANYS_CAPABILITY_NATIVE_EVENTS = 1 << 4,   /* anys_event_native and anys_event_import */
+    ANYS_CAPABILITY_NATIVE_EVENTS = 1 << 4,   /* anys_event_export and anys_event_import */
     ANYS_CAPABILITY_REGISTRATION = 1 << 5,    /* anys_memory_register */
     ANYS_CAPABILITY_CAPTURE = 1 << 6,         /* streams can be captured by the vendor's graphs */
     ANYS_CAPABILITY_HOLDS = 1 << 7, /* waits for other backends' events and for manual ones */

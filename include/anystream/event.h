@@ -79,7 +79,7 @@ ANYS_API anys_status anys_event_elapsed_time(anys_event *start, anys_event *end,
  * failure, or a capture, of our own last record shows until our next one, whoever records in
  * between. Needs ANYS_CAPABILITY_NATIVE_EVENTS. Level Zero's events carry no time, so there this
  * and anys_event_import refuse ANYS_EVENT_TIMING. */
-ANYS_API anys_status anys_event_native(anys_event *event, void **native);
+ANYS_API anys_status anys_event_export(anys_event *event, void **native);
 
 /* Borrows a vendor's event of `device` as a pinned event, which the caller releases. The handle
  * must stay valid until then, and until its notifications and other backends' waits have ended.

@@ -42,7 +42,7 @@ ANYS_API anys_status anys_event_wait_all(anys_event *const *events, size_t count
 /* Has this thread's host waits call `check` at least every 50 ms while they sleep, so that a
  * program can answer Ctrl-C. A failure from it, such as ANYS_ERROR_INTERRUPTED, ends the wait, and
  * changes nothing else. NULL removes it. */
-ANYS_API void anys_set_interrupt_check(anys_status (*check)(void *user), void *user);
+ANYS_API void anys_thread_set_interrupt_check(anys_status (*check)(void *user), void *user);
 
 /* A port collects outcomes behind one file descriptor, for epoll, libuv or asyncio. */
 typedef struct anys_port anys_port;

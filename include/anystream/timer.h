@@ -12,7 +12,7 @@
 #define ANYS_MAX_CANDIDATES 100000
 
 /* The functions run on the caller's thread, many times. Any result but ANYS_OK ends the run. */
-typedef struct anys_work {
+typedef struct anys_measure_work {
     size_t size;
     /* Queues the work on `stream`. Another stream's work counts only if that stream first waits for
      * `stream`, and `stream` then waits for it. */
@@ -22,7 +22,7 @@ typedef struct anys_work {
     void *user;
     uint64_t bytes;      /* moved by one `queue`, for gigabytes_per_second */
     uint64_t operations; /* done by one `queue`, for operations_per_second */
-} anys_work;
+} anys_measure_work;
 
 enum {
     /* Overwrites the device's cache before each sample. The first use allocates twice the cache's
@@ -96,15 +96,16 @@ typedef struct anys_measurement {
  *   ANYS_ERROR_NO_WORK    `queue` queued nothing on the stream
  *   ANYS_ERROR_CAPTURING  the stream is being captured
  * It also fails with the result of a failing function, and with the stream's own failure. */
-ANYS_API anys_status anys_measure(anys_stream *stream, const anys_work *work,
+ANYS_API anys_status anys_measure(anys_stream *stream, const anys_measure_work *work,
                                   const anys_measure_options *options,
                                   anys_measurement **measurement);
 
 /* The same for 1 to ANYS_MAX_CANDIDATES candidates, whose samples are interleaved and taken by one
  * method. Writes a measurement for each. */
-ANYS_API anys_status anys_compare(anys_stream *stream, const anys_work *const *candidates,
-                                  uint32_t count, const anys_measure_options *options,
-                                  anys_measurement **measurements);
+ANYS_API anys_status anys_measure_compare(anys_stream *stream,
+                                          const anys_measure_work *const *candidates,
+                                          uint32_t count, const anys_measure_options *options,
+                                          anys_measurement **measurements);
 
 /* The time below which `share` of the samples lie; NaN unless that is from 0 to 1. */
 ANYS_API double anys_measurement_quantile(const anys_measurement *measurement, double share);

@@ -20,12 +20,12 @@ static anys_status check_signals(void *user) {
 }
 
 void begin_blocking(blocked *state) {
-    anys_set_interrupt_check(check_signals, state);
+    anys_thread_set_interrupt_check(check_signals, state);
     state->thread = PyEval_SaveThread();
 }
 
 void end_blocking(blocked *state) {
-    anys_set_interrupt_check(NULL, NULL);
+    anys_thread_set_interrupt_check(NULL, NULL);
     PyEval_RestoreThread(state->thread);
 }
 

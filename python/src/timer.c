@@ -9,7 +9,7 @@ typedef struct measurement_object {
 
 /* Passed to each function of the run. */
 typedef struct candidate {
-    anys_work work;
+    anys_measure_work work;
     PyObject *queue, *set_up;
     blocked *state;
 } candidate;
@@ -51,7 +51,7 @@ static PyObject *run(anys_stream *stream, PyObject *functions, candidate model,
                      const anys_measure_options *options) {
     Py_ssize_t count = PyTuple_Size(functions);
     candidate *candidates = PyMem_Calloc((size_t)count, sizeof *candidates);
-    const anys_work **works = PyMem_Calloc((size_t)count, sizeof(anys_work *));
+    const anys_measure_work **works = PyMem_Calloc((size_t)count, sizeof(anys_measure_work *));
     anys_measurement **results = PyMem_Calloc((size_t)count, sizeof(anys_measurement *));
     bool good = candidates && works && results;
     if (!good)
@@ -66,7 +66,7 @@ static PyObject *run(anys_stream *stream, PyObject *functions, candidate model,
     PyObject *list = NULL;
     if (good) {
         begin_blocking(model.state);
-        anys_status status = anys_compare(stream, works, (uint32_t)count, options, results);
+        anys_status status = anys_measure_compare(stream, works, (uint32_t)count, options, results);
         end_blocking(model.state);
         list = status < 0 ? raise_status(status) : wrap_results(results, count);
     }

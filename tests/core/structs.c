@@ -13,7 +13,7 @@ Test(structs, layouts_are_pinned) {
     cr_expect_eq(offsetof(anys_device_properties, capabilities), 376);
     cr_expect_eq(sizeof(anys_launch), 56);
     cr_expect_eq(offsetof(anys_launch, arguments), 40);
-    cr_expect_eq(sizeof(anys_work), 48);
+    cr_expect_eq(sizeof(anys_measure_work), 48);
     cr_expect_eq(sizeof(anys_measure_options), 56);
     cr_expect_eq(sizeof(anys_measurement), 160);
     cr_expect_eq(sizeof(anys_cpu_block), 56);

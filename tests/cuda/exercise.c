@@ -38,7 +38,7 @@ static void use_events(anys_stream *stream, anys_stream *other, checker *check) 
     STEP(OK(anys_event_synchronize_for(end, LONG_TIMEOUT)));
     STEP(OK(anys_event_synchronize(plain)));
     STEP(OK(anys_event_elapsed_time(start, end, &milliseconds)));
-    STEP(OK(anys_event_native(plain, &native)));
+    STEP(OK(anys_event_export(plain, &native)));
     STEP(OK(anys_event_import(device, native, 0, &imported)));
     STEP(OK(anys_event_query(imported)));
     STEP(OK(anys_stream_synchronize(other)));

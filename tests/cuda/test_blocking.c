@@ -18,7 +18,7 @@ Test(blocking, deadlines_hold_while_the_driver_is_stuck) {
     anys_stream *stream = new_stream(gpu), *spare = new_stream(gpu);
     anys_event *exported = recorded(spare, 0);
     void *native;
-    OK(anys_event_native(exported, &native));
+    OK(anys_event_export(exported, &native));
     gate *closed = hold(native_of(stream));
     anys_event *event = recorded(stream, 0);
     pthread_t stuck = start_stuck_free(address);

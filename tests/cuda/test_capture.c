@@ -101,7 +101,7 @@ Test(capture, refused_calls_leave_it_intact) {
     make_refused_calls(captured);
     join_thread(start_thread(make_refused_calls, captured));
     void *handle;
-    OK(anys_event_native(captured, &handle));
+    OK(anys_event_export(captured, &handle));
     make_refused_calls(captured);
     expect_each_replay_to_add(1);
     anys_event_release(captured);

@@ -156,13 +156,14 @@ static anys_status fill(anys_stream *timed, void *word) {
 }
 
 Test(capture_calls, the_timer_refuses_it_and_works_beside_it) {
-    anys_work work = {sizeof work, fill, .user = new_word(ANYS_MEMORY_DEVICE)};
+    anys_measure_work work = {sizeof work, fill, .user = new_word(ANYS_MEMORY_DEVICE)};
     anys_measure_options options = {sizeof options, .max_samples = 12,
                                     .flags = ANYS_MEASURE_COLD_CACHE};
     anys_measurement *measurements[2];
     begin_capture();
     REFUSED(anys_measure(stream, &work, &options, measurements));
-    REFUSED(anys_compare(stream, (const anys_work *[]){&work, &work}, 2, &options, measurements));
+    REFUSED(anys_measure_compare(stream, (const anys_measure_work *[]){&work, &work}, 2, &options,
+                                 measurements));
     HARMLESS(anys_measure(side, &work, &options, measurements));
     anys_measurement_release(measurements[0]);
     expect_each_replay_to_add(1);

@@ -82,7 +82,7 @@ static CUevent handle;
 static anys_event *exported(void) {
     anys_event *event = recorded(side, 0);
     OK(anys_event_synchronize(event));
-    OK(anys_event_native(event, (void **)&handle));
+    OK(anys_event_export(event, (void **)&handle));
     return event;
 }
 

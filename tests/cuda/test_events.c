@@ -5,7 +5,7 @@ TestSuite(events, .init = open_gpu);
 
 static CUevent native_event(anys_event *event) {
     void *native;
-    OK(anys_event_native(event, &native));
+    OK(anys_event_export(event, &native));
     return native;
 }
 

@@ -121,7 +121,7 @@ static gate *queue_doomed_events(anys_event **events, size_t count) {
     OK(anys_stream_wait_stream(bystander, crash_stream));
     for (size_t i = 0; i < count; i++)
         events[i] = recorded(i % 2 ? crash_stream : bystander, i % 3 ? 0 : ANYS_EVENT_TIMING);
-    OK(anys_event_native(events[count - 1], &(void *){NULL}));
+    OK(anys_event_export(events[count - 1], &(void *){NULL}));
     anys_stream_release(bystander);
     return closed;
 }

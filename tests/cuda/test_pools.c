@@ -48,7 +48,7 @@ Test(pools, a_burst_is_destroyed_on_a_library_thread) {
     for (size_t i = 0; i < BURST; i++)
         events[i] = recorded(streams[i % 8], 0);
     void *native;
-    OK(anys_event_native(events[0], &native));
+    OK(anys_event_export(events[0], &native));
     stand_in_counts peak = driver_counts();
     cr_assert(peak.device[0].events >= BURST && peak.device[0].streams >= STREAM_BURST);
 

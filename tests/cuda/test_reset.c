@@ -7,7 +7,7 @@ static void expect_reset_to_work(bool after_fault, bool used_again_first) {
     exercise(gpu, NULL);
     anys_event *event = recorded(crash_stream, 0), *exported = recorded(crash_stream, 0);
     void *native;
-    OK(anys_event_native(exported, &native));
+    OK(anys_event_export(exported, &native));
     anys_stream *wrapped = wrap(foreign_stream());
     new_word(ANYS_MEMORY_DEVICE);
     if (after_fault)
@@ -60,7 +60,7 @@ Test(reset, after_a_fault_old_objects_release_and_the_device_stays_lost) {
 Test(reset, an_old_event_can_be_released_after_the_vendor_reopens_the_device) {
     anys_event *event = recorded(crash_stream, 0);
     void *native;
-    OK(anys_event_native(event, &native));
+    OK(anys_event_export(event, &native));
     OK(anys_device_synchronize(gpu));
     CU(cuDevicePrimaryCtxReset, 0);
     CU(cuDevicePrimaryCtxRetain, &primary, 0);

@@ -24,7 +24,7 @@ static anys_status fill_and_wait(anys_stream *stream, void *word) {
 
 static uint32_t method_for(anys_status (*queue)(anys_stream *, void *)) {
     anys_stream *stream = new_stream(gpu);
-    anys_work work = {sizeof work, queue, .user = new_word(ANYS_MEMORY_DEVICE)};
+    anys_measure_work work = {sizeof work, queue, .user = new_word(ANYS_MEMORY_DEVICE)};
     anys_measure_options options = {sizeof options, .min_samples = 12, .max_samples = 12};
     anys_measurement *measurement;
     OK(anys_measure(stream, &work, &options, &measurement));
@@ -51,7 +51,7 @@ Test(timer, work_that_waits_for_its_stream_falls_back) {
 
 static anys_status measure(anys_stream *stream, anys_status (*queue)(anys_stream *, void *),
                            void *user) {
-    anys_work work = {sizeof work, queue, .user = user};
+    anys_measure_work work = {sizeof work, queue, .user = user};
     anys_measure_options options = {sizeof options, .min_samples = 12, .max_samples = 12};
     anys_measurement *measurement = NULL;
     anys_status status = anys_measure(stream, &work, &options, &measurement);

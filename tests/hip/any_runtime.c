@@ -63,7 +63,7 @@ static anys_status queue_fill_and_wait(anys_stream *on, void *memory) {
 }
 
 static uint32_t method_for(anys_status (*queue)(anys_stream *, void *)) {
-    anys_work work = {sizeof work, queue};
+    anys_measure_work work = {sizeof work, queue};
     anys_measure_options options = {sizeof options, .max_samples = 12};
     anys_measurement *measurement;
     MUST(anys_memory_allocate(device, ANYS_MEMORY_DEVICE, 1 << 20, &work.user));

@@ -193,7 +193,7 @@ Test(capture, an_exported_event_that_the_program_recorded_before_it_can_be_queri
     anys_event *event;
     void *native;
     MUST(anys_event_create(device, 0, &event));
-    MUST(anys_event_native(event, &native));
+    MUST(anys_event_export(event, &native));
     query_during_capture(event, native);
 }
 

@@ -21,7 +21,7 @@ Test(hip_7, an_exported_event_that_was_never_recorded_is_complete) {
     anys_event *event;
     void *native;
     MUST(anys_event_create(device, 0, &event));
-    MUST(anys_event_native(event, &native));
+    MUST(anys_event_export(event, &native));
     MUST(anys_event_query(event));
     MUST_HIP(VENDOR(hipPeekAtLastError)());
     anys_event_release(event);

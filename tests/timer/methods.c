@@ -41,7 +41,7 @@ static anys_status work_natively(anys_stream *stream, void *us) {
 }
 
 static anys_status measure_native(double us) {
-    anys_work work = {sizeof work, work_natively, .user = &us};
+    anys_measure_work work = {sizeof work, work_natively, .user = &us};
     anys_measurement *result = NULL;
     anys_status status = anys_measure(fake_stream(), &work, NULL, &result);
     anys_measurement_release(result);
@@ -87,7 +87,7 @@ Test(refused, bad_options) {
         {{SIZE, .max_samples = ANYS_MAX_SAMPLES + 1}, "limit"},
     };
     script scripted = {normal, 5};
-    anys_work work = work_of(&scripted);
+    anys_measure_work work = work_of(&scripted);
     anys_measurement *result = NULL;
     for (size_t i = 0; i < ANYS_COUNT(rows); i++)
         expect_refusal(anys_measure(fake_stream(), &work, &rows[i].options, &result),
@@ -97,8 +97,9 @@ Test(refused, bad_options) {
 
 Test(refused, bad_work) {
     script scripted = {normal, 5};
-    anys_work work = work_of(&scripted), no_queue = {sizeof no_queue}, no_size = {0, work.queue};
-    const anys_work *pair[] = {&work, &no_queue};
+    anys_measure_work work = work_of(&scripted), no_queue = {sizeof no_queue},
+                      no_size = {0, work.queue};
+    const anys_measure_work *pair[] = {&work, &no_queue};
     anys_measurement *results[2] = {NULL};
     anys_stream *stream = fake_stream();
     expect_refusal(anys_measure(NULL, &work, NULL, results), "stream");
@@ -106,10 +107,10 @@ Test(refused, bad_work) {
     expect_refusal(anys_measure(stream, &no_queue, NULL, results), "queue");
     expect_refusal(anys_measure(stream, &no_size, NULL, results), "size");
     expect_refusal(anys_measure(stream, &work, NULL, NULL), "measurement");
-    expect_refusal(anys_compare(stream, NULL, 1, NULL, results), "candidates");
-    expect_refusal(anys_compare(stream, pair, 0, NULL, results), "0 candidates");
-    expect_refusal(anys_compare(stream, pair, ANYS_MAX_CANDIDATES + 1, NULL, results),
+    expect_refusal(anys_measure_compare(stream, NULL, 1, NULL, results), "candidates");
+    expect_refusal(anys_measure_compare(stream, pair, 0, NULL, results), "0 candidates");
+    expect_refusal(anys_measure_compare(stream, pair, ANYS_MAX_CANDIDATES + 1, NULL, results),
                    "candidates");
-    expect_refusal(anys_compare(stream, pair, 2, NULL, results), "candidate 1");
+    expect_refusal(anys_measure_compare(stream, pair, 2, NULL, results), "candidate 1");
     cr_assert(!results[0] && !results[1] && scripted.calls == 0);
 }

@@ -45,19 +45,19 @@ static anys_status play(anys_stream *on, void *user) {
     return anys_stream_copy(on, &unused, &us, sizeof us);
 }
 
-anys_work work_of(script *scripted) {
+anys_measure_work work_of(script *scripted) {
     /* Neighbouring states would give related sequences. */
     uint64_t mixed = (scripted->seed + 1) * UINT64_C(0x9e3779b97f4a7c15);
     mixed = (mixed ^ mixed >> 31) * UINT64_C(0xbf58476d1ce4e5b9);
     for (int i = 0; i < 3; i++)
         scripted->random[i] = (unsigned short)(mixed >> 16 * (i + 1));
-    return (anys_work){sizeof(anys_work),   play, NULL, scripted, scripted->bytes,
-                       scripted->operations};
+    return (anys_measure_work){sizeof(anys_measure_work), play, NULL, scripted, scripted->bytes,
+                               scripted->operations};
 }
 
 anys_measurement *const *compare(script *scripts, uint32_t count, anys_measure_options options) {
-    anys_work works[MAX_SCRIPTS];
-    const anys_work *candidates[MAX_SCRIPTS];
+    anys_measure_work works[MAX_SCRIPTS];
+    const anys_measure_work *candidates[MAX_SCRIPTS];
     for (uint32_t i = 0; i < count; i++) {
         works[i] = work_of(&scripts[i]);
         candidates[i] = &works[i];
@@ -66,7 +66,7 @@ anys_measurement *const *compare(script *scripts, uint32_t count, anys_measure_o
     options.size = sizeof options;
     options.budget_ns = options.budget_ns ? options.budget_ns : ANYS_FOREVER;
     /* Criterion sends a message for each assertion, which is slow over thousands of runs. */
-    if (anys_compare(fake_stream(), candidates, count, &options, latest) != ANYS_OK)
+    if (anys_measure_compare(fake_stream(), candidates, count, &options, latest) != ANYS_OK)
         cr_assert_fail("%s", anys_last_error());
     return latest;
 }

@@ -36,7 +36,7 @@ double with_outliers(script *next);
 void use_device(const char *name);
 anys_stream *fake_stream(void);
 
-anys_work work_of(script *scripted);
+anys_measure_work work_of(script *scripted);
 
 /* These fill in the options' size, and a budget that never runs out. The measurements last until
  * the next call. */

@@ -95,7 +95,7 @@ static anys_status queue_fill_and_wait(anys_stream *stream, void *words) {
 }
 
 static uint32_t method_for(anys_status (*queue)(anys_stream *, void *)) {
-    anys_work work = {sizeof work, queue, .user = new_words(ANYS_MEMORY_DEVICE, 1024)};
+    anys_measure_work work = {sizeof work, queue, .user = new_words(ANYS_MEMORY_DEVICE, 1024)};
     anys_measure_options few = {sizeof few, .max_samples = 20};
     anys_measurement *measurement;
     OK(anys_measure(new_stream(device), &work, &few, &measurement));

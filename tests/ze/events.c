@@ -112,7 +112,7 @@ Test(events, a_wait_on_another_device_ends_while_an_append_is_stuck_behind_it) {
     pause_stream(producer, true);
     anys_event *event = recorded(producer, 0);
     if (is_new_generation())
-        OK(anys_event_native(event, &(void *){NULL}));
+        OK(anys_event_export(event, &(void *){NULL}));
     OK(anys_stream_wait_event(copy.stream, event));
     pthread_t thread;
     cr_assert_eq(pthread_create(&thread, NULL, copy_pageable, &copy), 0);
@@ -153,7 +153,7 @@ Test(events, only_untimed_counter_based_ones_are_shared) {
     anys_event *event;
     void *native;
     const char *reason = is_new_generation() ? "does not carry the time" : "native_events";
-    REFUSED(anys_event_native(recorded(stream, ANYS_EVENT_TIMING), &native), ANYS_ERROR_UNSUPPORTED,
+    REFUSED(anys_event_export(recorded(stream, ANYS_EVENT_TIMING), &native), ANYS_ERROR_UNSUPPORTED,
             reason);
 
     ze_event_pool_desc_t one = {ZE_STRUCTURE_TYPE_EVENT_POOL_DESC, NULL,

@@ -132,7 +132,7 @@ static void share_events(anys_stream *stream, anys_stream *waiter) {
     anys_event *event, *imported;
     void *native;
     ACCEPTED(anys_event_create(device, 0, &event));
-    ACCEPTED(anys_event_native(event, &native));
+    ACCEPTED(anys_event_export(event, &native));
     ACCEPTED(anys_event_import(device, native, 0, &imported));
     ACCEPTED(anys_stream_wait_event(waiter, imported));
     ACCEPTED(anys_event_record(imported, stream));

@@ -59,5 +59,5 @@ Test(opening, a_gpu_whose_cache_needs_flushing_gets_pooled_events) {
     open_rig();
     anys_event *event = recorded(new_stream(device), 0);
     OK(anys_event_synchronize(event));
-    REFUSED(anys_event_native(event, &(void *){NULL}), ANYS_ERROR_UNSUPPORTED, "native_events");
+    REFUSED(anys_event_export(event, &(void *){NULL}), ANYS_ERROR_UNSUPPORTED, "native_events");
 }

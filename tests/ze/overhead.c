@@ -61,7 +61,7 @@ static void set_up(void) {
         must(!anys_stream_create(device, NULL, &streams[i]) &&
              !anys_stream_native(streams[i], (void **)&lists[i]));
     must(!anys_event_create(device, 0, &event) && !anys_event_create(device, 0, &lender) &&
-         !anys_event_native(lender, (void **)&native_event));
+         !anys_event_export(lender, (void **)&native_event));
 }
 
 int main(void) {
