@@ -1,5 +1,6 @@
 project('anystream', 'c',
   version: '0.1.0',
+  license: 'Apache-2.0',
   meson_version: '>=1.0.0',
   default_options: [
     'c_std=c11', 'warning_level=3', 'buildtype=debugoptimized', 'pkgconfig.relocatable=true',
@@ -33,16 +34,24 @@ includedir = for_wheel ? package_dir / 'include' : get_option('includedir')
 plugin_folder_name = 'anystream-1' # ANYS_BACKEND_ABI
 plugin_install_dir = libdir / plugin_folder_name
 
-install_subdir('include/anystream', install_dir: includedir)
+# A command that takes FROM and TO.
+relative_path = ['realpath', '--canonicalize-missing', '--no-symlinks', '--relative-to']
+
 subdir('backends')
 subdir('interop')
 subdir('timer')
 subdir('core')
-subdir('conformance')
-subdir('tests/kernels')
-subdir('cli')
+subdir('packaging')
+
+extras = []
 foreach part : ['python', 'examples', 'tests', 'bench']
   if get_option(part)
-    subdir(part)
+    extras += part
   endif
 endforeach
+# Unless it asks for more, a parent project gets only the library and the plugins.
+if extras != [] or not meson.is_subproject()
+  foreach part : ['conformance', 'tests/kernels', 'cli'] + extras
+    subdir(part)
+  endforeach
+endif
