@@ -25,21 +25,11 @@ foreach folder : cuda_folders
 endforeach
 cuda_headers = declare_dependency(compile_args: cuda_args)
 
-cuda_lacks = ''
-if get_option('cuda').disabled()
-  cuda_lacks = 'turned off by -Dcuda=disabled'
-elif not cc.has_header('cuda.h', dependencies: cuda_headers)
-  cuda_lacks = 'no cuda.h; install the CUDA toolkit, or pass -Dnvidia_include=FOLDER'
-elif cc.get_define('CUDA_VERSION', prefix: '#include <cuda.h>',
-                   dependencies: cuda_headers).to_int() < 12000
-  cuda_lacks = 'cuda.h is older than CUDA 12'
-endif
-
-if get_option('cuda').require(cuda_lacks == '', error_message: cuda_lacks).allowed()
-  plugin_recipes += {'cuda': {
-    'sources': files('cuda.c', 'device.c', 'driver.c', 'empty.c', 'kernel.c', 'memory.c'),
-    'dependencies': cuda_headers,
-  }}
-else
-  plugin_summary += {'cuda': 'left out: ' + cuda_lacks}
-endif
+recipe = {
+  'sources': files('cuda.c', 'device.c', 'driver.c', 'empty.c', 'kernel.c', 'memory.c'),
+  'headers': cuda_headers,
+  'header': 'cuda.h',
+  'advice': 'install the CUDA toolkit, or pass -Dnvidia_include=FOLDER',
+  'oldest': 'CUDA 12',
+  'new_in_oldest': 'cuCtxGetId',
+}
