@@ -34,6 +34,7 @@ have() {
     case $1 in
     build-essential) echo 'int main(void) {}' | ${CC:-cc} -x c - -o /dev/null ;;
     g++) ${CXX:-c++} --version ;;
+    abigail-tools) command -v abidiff ;;
     clang-tools) compgen -c clang-offload-bundler ;;
     ninja-build) command -v ninja ;;
     libcriterion-dev) pkg-config --exists criterion ;;
