@@ -36,15 +36,3 @@ if get_option('examples')
     )
   endif
 endif
-
-# A sanitized library is not the one that users install: it needs its sanitizer's runtime.
-if not (sanitizers.contains('address') or sanitizers.contains('thread') or
-        sanitizers.contains('undefined'))
-  test('install', find_program('install.sh'),
-    args: [meson.project_build_root(), get_option('prefix'), get_option('bindir'),
-           get_option('libdir'), plugins.keys()],
-    env: neutral_env + {'CC': ' '.join(cc.cmd_array())},
-    depends: [anystream_command, libanystream_static, test_depends],
-    kwargs: as_script,
-  )
-endif

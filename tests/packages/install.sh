@@ -1,31 +1,20 @@
 #!/usr/bin/env bash
 # install.sh BUILD PREFIX BINDIR LIBDIR [PLUGIN...]: what `meson install` gives, after it is moved.
-# shellcheck source=tests/cli/tap.sh
-source "$(dirname "$0")/tap.sh"
-sources=$(realpath "$(dirname "$0")/../..")
+# shellcheck source=tests/packages/common.sh
+source "$(dirname "$0")/common.sh"
 tree=$scratch/moved
 bin=$tree/$3 lib=$tree/$4 plugins=("${@:5}")
-read -ra cc <<<"${CC:-cc}"
 read -ra cxx <<<"${CXX:-c++}"
-strict=(-Wall -Wextra -pedantic -Werror)
 
 meson install -C "$1" --no-rebuild --quiet --destdir "$scratch/staged" >&2 || exit
 mv "$scratch/staged$2" "$tree" || exit
-export PKG_CONFIG_PATH=$lib/pkgconfig ANYS_DEVICE=cpu
-unset LD_LIBRARY_PATH
+export PKG_CONFIG_PATH=$lib/pkgconfig
 read -ra cflags < <(pkg-config --cflags anystream)
 plugin_folder=$(pkg-config --variable plugindir anystream)
 loadables=("$lib/libanystream.so")
 for plugin in "${plugins[@]}"; do
     loadables+=("$plugin_folder/anystream-$plugin.so")
 done
-
-# build_and_run_hello SOURCE LINK_OPTION...
-build_and_run_hello() {
-    "${cc[@]}" -std=c11 "${strict[@]}" "${cflags[@]}" "$@" -o hello
-    ./hello >out
-    assert_equal "$(<out)" 'hello from cpu:0'
-}
 
 defined_symbols() {
     nm --defined-only --extern-only "$@" | awk 'NF == 3 { print $3 }' | sort -u
@@ -38,15 +27,49 @@ case_the_readme_shows_the_example() {
 }
 
 case_the_example_links_through_pkg_config() {
-    read -ra libs < <(pkg-config --libs anystream)
-    build_and_run_hello "$sources/examples/hello.c" "${libs[@]}" "-Wl,-rpath,$lib"
-    assert_contains "$(ldd hello)" "$lib/libanystream.so.0"
+    build_hello_shared
+    assert_greets ./hello
+    assert_contains "$(ldd hello)" "libanystream.so.0 => $tree/"
 }
 
+# It looks for plugins in the prefix, which this tree has left.
 case_the_example_links_statically() {
-    read -ra libs < <(pkg-config --static --libs anystream)
-    build_and_run_hello "$sources/examples/hello.c" "${libs[@]/-lanystream/-l:libanystream.a}"
-    [[ $(ldd hello) != *libanystream* ]]
+    build_hello_static
+    ANYS_PLUGIN_PATH=$plugin_folder assert_greets ./hello
+}
+
+case_the_example_links_through_cmake() {
+    build_with_cmake "-Danystream_DIR=$lib/cmake/anystream"
+    assert_greets build/hello
+    assert_static build/hello-static
+    [[ $(<build/plugin-folder) -ef $plugin_folder ]]
+    ANYS_PLUGIN_PATH=$(<build/plugin-folder) assert_greets build/hello-static
+}
+
+# As /lib is on most systems.
+case_cmake_finds_the_headers_through_a_linked_folder() {
+    ln -s "$lib" lib
+    build_with_cmake "-DCMAKE_PREFIX_PATH=$PWD"
+    assert_greets build/hello
+}
+
+# assert_cmake_finds 1|0 REQUEST...
+assert_cmake_finds() {
+    local request
+    for request in "${@:2}"; do
+        printf '%s\n' 'cmake_minimum_required(VERSION 3.19)' 'project(asks NONE)' \
+            "find_package(anystream $request QUIET)" \
+            "message(\"$request: \${anystream_FOUND}\")" >CMakeLists.txt
+        assert_exits 0 cmake -B build -G Ninja "-Danystream_DIR=$lib/cmake/anystream"
+        assert_equal "$(<err)" "$request: $1"
+    done
+}
+
+case_cmake_checks_the_version() {
+    local version
+    version=$(pkg-config --modversion anystream)
+    assert_cmake_finds 1 '' 0 0.0.1 "$version" "$version EXACT" "0...$version" '0...<9'
+    assert_cmake_finds 0 0.999 1 '0.0.1 EXACT' "0...<$version" 0...0.0.1 1...2
 }
 
 case_the_command_finds_the_moved_library_and_plugins() {
@@ -65,12 +88,8 @@ case_the_moved_command_finds_its_test_kernels() {
     [[ -f $plugin_folder/kernels/cuda.module ]]
 }
 
-case_the_example_backend_builds_outside_and_passes_the_check() {
-    cp -r "$sources/examples/backend" .
-    meson setup --werror build backend
-    meson compile -C build
-    ANYS_PLUGIN_PATH=$PWD/build assert_exits 0 "$bin/anystream" check threads
-    assert_contains "$(<out)" "$PWD/build/anystream-threads.so"
+case_the_example_backend_installs_from_outside_and_passes_the_check() {
+    assert_example_backend_works "$bin/anystream"
 }
 
 case_versions_agree() {
@@ -106,17 +125,20 @@ case_only_libc_is_linked_and_nothing_unloads() {
     done
 }
 
-case_each_header_compiles_alone_as_c11_and_cxx17() {
-    for header in "$sources"/include/anystream/*.h; do
-        printf '#include <anystream/%s>\n' "${header##*/}"{,} >twice.c
-        "${cc[@]}" -std=c11 "${strict[@]}" "${cflags[@]}" -fsyntax-only twice.c
-        "${cxx[@]}" -std=c++17 "${strict[@]}" "${cflags[@]}" -fsyntax-only -x c++ twice.c
+case_each_header_compiles_alone_as_c_and_cxx() {
+    for header in "$sources"/include/anystream/*; do
+        printf '#include <anystream/%s>\n' "${header##*/}"{,} >"${header##*/}.c"
+    done
+    "${cc[@]}" -std=c11 "${strict[@]}" "${cflags[@]}" -fsyntax-only ./*.h.c
+    for standard in c++11 c++17 c++20; do
+        "${cxx[@]}" "-std=$standard" "${strict[@]}" -Wshadow -Wconversion -Wold-style-cast \
+            -fno-exceptions -fno-rtti "${cflags[@]}" -fsyntax-only -x c++ ./*.c
     done
 }
 
 case_loading_late_works_and_starts_no_thread() {
-    "${cc[@]}" "${strict[@]}" "${cflags[@]}" "$sources/tests/cli/late_load.c" -pthread -ldl -o late
-    ./late "$lib/libanystream.so.0"
+    "${cc[@]}" "${strict[@]}" "${cflags[@]}" "$sources/tests/packages/late_load.c" -pthread -ldl -o late
+    ANYS_DEVICE=cpu ./late "$lib/libanystream.so.0"
 }
 
 run_cases
