@@ -78,7 +78,7 @@ libanystream_static = static_library('anystream', 'plugin_folder_static.c',
   objects: parts.extract_all_objects(recursive: false),
   c_args: '-DANYS_PLUGIN_INSTALL_FOLDER="@0@"'.format(get_option('prefix') / plugin_install_dir),
   pic: true,
-  install: not for_wheel,
+  install: not for_wheel and not meson.is_subproject(),
   kwargs: library_settings,
 )
 
@@ -86,11 +86,3 @@ libanystream_static = static_library('anystream', 'plugin_folder_static.c',
 run_command('ln', '-sfn', '../backends', meson.current_build_dir() / plugin_folder_name, check: true)
 
 anystream_dep = declare_dependency(link_with: libanystream, include_directories: public_include)
-meson.override_dependency('anystream', anystream_dep)
-
-if not for_wheel
-  import('pkgconfig').generate(libanystream,
-    description: 'Streams and events on any device',
-    variables: {'plugindir': '${libdir}' / plugin_folder_name},
-  )
-endif

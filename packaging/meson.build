@@ -1,4 +1,24 @@
 if meson.is_subproject()
+  # Nothing links the plugins, so without this a program built by name would find no GPU.
+  plugin_targets = []
+  foreach name, plugin : plugins
+    plugin_targets += plugin
+  endforeach
+  plugins_built = custom_target(output: 'plugins.stamp', command: ['touch', '@OUTPUT@'],
+    depends: plugin_targets)
+
+  for_parent = {
+    'include_directories': public_include,
+    'sources': plugins_built,
+    'variables': {'plugindir': get_option('prefix') / plugin_install_dir,
+                  'plugin_build_dir': plugin_build_dir},
+  }
+  # The first is also what a parent gets that asks for neither kind.
+  meson.override_dependency('anystream',
+    declare_dependency(link_with: libanystream, kwargs: for_parent), static: false)
+  meson.override_dependency('anystream',
+    declare_dependency(link_with: libanystream_static, link_args: never_unload, kwargs: for_parent),
+    static: true)
   subdir_done()
 endif
 
@@ -27,4 +47,10 @@ endforeach
 if for_wheel
   configure_file(input: 'wheel.pc.in', output: 'anystream.pc', configuration: package,
     install_dir: libdir / 'pkgconfig')
+else
+  import('pkgconfig').generate(libanystream,
+    description: package['description'],
+    libraries_private: never_unload,
+    variables: {'plugindir': '${libdir}' / plugin_folder_name},
+  )
 endif
