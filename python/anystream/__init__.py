@@ -20,7 +20,7 @@ from anystream._native import (
     wait_all,
     wait_any,
 )
-from anystream._paths import get_include, get_library
+from anystream._paths import get_cmake_dir, get_include, get_library, get_pkgconfig_dir
 from anystream._protocols import (
     array_interface_stream,
     dlpack_stream,
@@ -44,8 +44,10 @@ __all__ = [
     "do_bench",
     "from_array_interface_stream",
     "from_dlpack_stream",
+    "get_cmake_dir",
     "get_include",
     "get_library",
+    "get_pkgconfig_dir",
     "measure",
     "set_stream",
     "synchronize",

@@ -16,3 +16,13 @@ def get_library() -> str:
     What is loaded after `import anystream` shares the package's copy, with no search path needed.
     """
     return os.path.join(PACKAGE, "lib", "libanystream.so.0")
+
+
+def get_cmake_dir() -> str:
+    """The folder to set anystream_DIR to, for CMake's find_package(anystream)."""
+    return os.path.join(PACKAGE, "lib", "cmake", "anystream")
+
+
+def get_pkgconfig_dir() -> str:
+    """The folder that holds anystream.pc, for PKG_CONFIG_PATH."""
+    return os.path.join(PACKAGE, "lib", "pkgconfig")
