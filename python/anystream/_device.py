@@ -2,7 +2,7 @@
 
 import sys
 
-from anystream._native import _device_name
+from anystream._native import _capabilities, _device_name
 
 
 def _torch_is_rocm() -> bool:
@@ -31,6 +31,11 @@ class Device(str):
     def index(self) -> int | None:  # type: ignore[override]
         index = self.partition(":")[2]
         return int(index) if index else None
+
+    @property
+    def capabilities(self) -> frozenset[str]:
+        """What it can do, by the names that `anystream info` prints, such as "timing"."""
+        return frozenset(_capabilities(self))
 
     def __eq__(self, other: object) -> bool:
         if isinstance(other, getattr(sys.modules.get("torch"), "device", ())):

@@ -39,9 +39,32 @@ def compare(
         return _compare(ours, *settings)
 
 
-def measure(fn: Work, **options: Any) -> Measurement:
-    """The device time of what fn() queues. Takes the options of `compare`."""
-    return compare([fn], **options)[0]
+def measure(
+    fn: Work,
+    *,
+    stream: object = None,
+    set_up: Work | None = None,
+    cold_cache: bool = False,
+    precision: float = 0.01,
+    budget: float | None = None,
+    min_samples: int = 0,
+    max_samples: int = 0,
+    bytes: int = 0,
+    operations: int = 0,
+) -> Measurement:
+    """The device time of what fn() queues. The options are those of `compare`."""
+    return compare(
+        [fn],
+        stream=stream,
+        set_up=set_up,
+        cold_cache=cold_cache,
+        precision=precision,
+        budget=budget,
+        min_samples=min_samples,
+        max_samples=max_samples,
+        bytes=bytes,
+        operations=operations,
+    )[0]
 
 
 def do_bench(

@@ -33,12 +33,25 @@ PyObject *exception_for(anys_status status) {
     return exception;
 }
 
-PyObject *raise_status(anys_status status) {
-    PyObject *exception = PyErr_Occurred() ? NULL : exception_for(status);
+/* Takes over the reference, which may be NULL. */
+static PyObject *raise_exception(PyObject *exception) {
     if (exception)
         PyErr_SetObject((PyObject *)Py_TYPE(exception), exception);
     Py_XDECREF(exception);
     return NULL;
+}
+
+PyObject *raise_status(anys_status status) {
+    return raise_exception(PyErr_Occurred() ? NULL : exception_for(status));
+}
+
+PyObject *raise_with_index(anys_status status, size_t index) {
+    PyObject *exception = exception_for(status);
+    PyObject *number = exception ? PyLong_FromSize_t(index) : NULL;
+    if (!number || PyObject_SetAttrString(exception, "index", number) < 0)
+        Py_CLEAR(exception);
+    Py_XDECREF(number);
+    return raise_exception(exception);
 }
 
 PyObject *raise_type_error(const char *expected, PyObject *given) {

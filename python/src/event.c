@@ -205,10 +205,23 @@ static PyObject *manual(PyTypeObject *type, PyObject *args, PyObject *keywords) 
     return adopt(type, status, event);
 }
 
-static PyObject *signal_event(event_object *self, PyObject *unused) {
+static PyObject *signal_event(event_object *self, PyObject *const *args, Py_ssize_t count,
+                              PyObject *keywords) {
+    PyObject *error;
+    if (!one_argument(args, count, keywords, "|O:signal", "error", &error))
+        return NULL;
     if (!(self->flags & ANYS_EVENT_MANUAL))
         return PyErr_Format(PyExc_ValueError, "only an event from Event.manual can be signalled");
-    return none_or_raise(anys_event_signal(self->event, ANYS_OK));
+    if (error == Py_None)
+        return none_or_raise(anys_event_signal(self->event, ANYS_OK));
+    PyObject *text = PyExceptionInstance_Check(error)
+                         ? call_helper("anystream._callbacks", "describe", error)
+                         : raise_type_error("an exception or None", error);
+    if (!text)
+        return NULL;
+    anys_status outcome = anys_fail(ANYS_ERROR_USER, PyBytes_AsString(text));
+    Py_DECREF(text);
+    return none_or_raise(anys_event_signal(self->event, outcome));
 }
 
 static PyObject *ipc_handle(event_object *self, PyObject *unused) {
@@ -289,7 +302,9 @@ static PyMethodDef methods[] = {
     {"manual", METHOD(manual), METH_CLASS | METH_VARARGS | METH_KEYWORDS,
      "manual($type, timeout, device=None)\n--\n\nAn event that is pending until signal(), or fails "
      "at the timeout."},
-    {"signal", METHOD(signal_event), METH_NOARGS, "signal($self)\n--\n\nCompletes a manual event."},
+    {"signal", METHOD(signal_event), FAST_WITH_KEYWORDS,
+     "signal($self, error=None)\n--\n\nCompletes a manual event, or fails it with an exception's "
+     "description."},
     {"ipc_handle", METHOD(ipc_handle), METH_NOARGS,
      "ipc_handle($self)\n--\n\nBytes from which another process opens it."},
     {"from_ipc_handle", METHOD(from_ipc_handle), METH_CLASS | METH_VARARGS | METH_KEYWORDS,

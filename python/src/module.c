@@ -45,6 +45,57 @@ static PyObject *device_name(PyObject *module, PyObject *given) {
     return device ? PyUnicode_FromString(anys_device_name(device)) : NULL;
 }
 
+/* Takes over the reference. */
+static bool append(PyObject *list, PyObject *item) {
+    bool good = item && PyList_Append(list, item) == 0;
+    Py_XDECREF(item);
+    return good;
+}
+
+static bool append_devices(PyObject *list, anys_backend *backend) {
+    anys_status status;
+    anys_device *device;
+    for (uint32_t i = 0; (status = anys_backend_device(backend, i, &device)) == ANYS_OK; i++)
+        if (!append(list, device_object(anys_device_name(device))))
+            return false;
+    return status == ANYS_ERROR_NO_DEVICE || raise_status(status);
+}
+
+static PyObject *devices(PyObject *module, PyObject *args, PyObject *keywords) {
+    const char *name = NULL;
+    if (!PyArg_ParseTupleAndKeywords(args, keywords, "|z:devices", (char *[]){"backend", NULL},
+                                     &name))
+        return NULL;
+    PyObject *list = PyList_New(0);
+    bool good = list;
+    if (good && name) {
+        anys_device *device;
+        anys_status status = anys_device_get(name, &device);
+        good = status == ANYS_OK ? append_devices(list, anys_device_backend(device))
+                                 : status == ANYS_ERROR_NO_DEVICE || raise_status(status);
+    }
+    anys_backend *backend;
+    for (uint32_t i = 0; good && !name && i < anys_backend_count(); i++)
+        good = anys_backend_at(i, &backend) != ANYS_OK || append_devices(list, backend);
+    if (!good)
+        Py_CLEAR(list);
+    return list;
+}
+
+static PyObject *capabilities(PyObject *module, PyObject *given) {
+    anys_device *device = to_device(given, NULL);
+    if (!device)
+        return NULL;
+    anys_device_properties properties = {sizeof properties};
+    anys_status status = anys_device_describe(device, &properties);
+    PyObject *list = status < 0 ? raise_status(status) : PyList_New(0);
+    for (uint64_t bit = 1; list && anys_capability_name(bit); bit *= 2)
+        if (properties.capabilities & bit &&
+            !append(list, PyUnicode_FromString(anys_capability_name(bit))))
+            Py_CLEAR(list);
+    return list;
+}
+
 typedef struct event_list {
     anys_event **events;
     size_t count;
@@ -85,8 +136,10 @@ static PyObject *wait_any(PyObject *module, PyObject *args, PyObject *keywords) 
     anys_status status, outcome = ANYS_OK;
     BLOCKING(status,
              anys_event_wait_any(list.events, list.count, list.timeout_ns, &index, &outcome));
-    status = status < 0 ? status : outcome;
-    return drop_events(&list, status < 0 ? raise_status(status) : PyLong_FromSize_t(index));
+    if (status < 0)
+        return drop_events(&list, raise_status(status));
+    return drop_events(&list,
+                       outcome < 0 ? raise_with_index(outcome, index) : PyLong_FromSize_t(index));
 }
 
 static PyObject *wait_all(PyObject *module, PyObject *args, PyObject *keywords) {
@@ -109,10 +162,13 @@ static PyMethodDef functions[] = {
      "synchronize(device=None)\n--\n\nWaits for all the device's work."},
     {"wait_any", METHOD(wait_any), METH_VARARGS | METH_KEYWORDS,
      "wait_any(events, timeout=None)\n--\n\nWaits for one of the events, and returns its index or "
-     "raises its failure."},
+     "raises its failure, whose `index` says which."},
     {"wait_all", METHOD(wait_all), METH_VARARGS | METH_KEYWORDS,
      "wait_all(events, timeout=None)\n--\n\nWaits for all the events, and raises the first "
      "failure."},
+    {"devices", METHOD(devices), METH_VARARGS | METH_KEYWORDS,
+     "devices(backend=None)\n--\n\nThe devices of one backend, or of all with the CPU last."},
+    {"_capabilities", capabilities, METH_O},
     {"_device_name", device_name, METH_O},
     {"_compare", compare, METH_VARARGS},
     {"_pause_callbacks", pause_callbacks, METH_NOARGS},

@@ -34,6 +34,7 @@ extern PyType_Spec stream_spec, event_spec, measurement_spec;
 /* errors.c. The functions raise this thread's last error, unless an exception is set already. */
 extern PyObject *error_type;
 PyObject *raise_status(anys_status status);
+PyObject *raise_with_index(anys_status status, size_t index);
 PyObject *exception_for(anys_status status);
 PyObject *raise_type_error(const char *expected, PyObject *given);
 

@@ -170,3 +170,23 @@ def test_a_pickled_event_works_in_another_process(stream, gate):
     assert ours.recv() is True
     child.join(LONG)
     assert child.exitcode == 0
+
+
+def test_a_signal_can_carry_a_failure(stream):
+    closed = Event.manual(LONG, stream.device)
+    stream.wait_event(closed)
+    with pytest.raises(TypeError, match="an exception or None"):
+        closed.signal("no input")
+    assert not closed.query()
+    closed.signal(error=KeyError("no input"))
+    with pytest.raises(anystream.Error, match="failed the event") as raised:
+        stream.synchronize()
+    assert raised.value.status == "ANYS_ERROR_USER"
+
+
+def test_wait_any_says_which_event_failed(device):
+    pending, failed = (Event.manual(LONG, device) for _ in range(2))
+    failed.signal(OSError("gone"))
+    with pytest.raises(anystream.Error, match="ANYS_ERROR_USER") as raised:
+        anystream.wait_any([pending, failed])
+    assert raised.value.index == 1

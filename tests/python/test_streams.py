@@ -182,3 +182,17 @@ def test_subclasses(device):
     assert type(Mark.manual(LONG, device)) is Mark
     del stream
     assert type(Stream(device)) is Stream
+
+
+def test_devices_are_listed(device):
+    every, backend = anystream.devices(), device.partition(":")[0]
+    assert device in every and every[-2:] == ["cpu:0", "cpu:1"]
+    assert anystream.devices(backend.upper()) == [each for each in every if each.type == backend]
+    assert anystream.devices(backend="absent") == []
+    with pytest.raises(ValueError):
+        anystream.devices("cpu:x")
+
+
+def test_a_device_tells_its_capabilities(stream):
+    assert {"timing", "kernels"} <= stream.device.capabilities
+    assert ("capture" in stream.device.capabilities) == (stream.device.type == "cuda")
