@@ -40,6 +40,7 @@ relative_path = ['realpath', '--canonicalize-missing', '--no-symlinks', '--relat
 subdir('backends')
 subdir('interop')
 subdir('timer')
+subdir('trace')
 subdir('core')
 subdir('packaging')
 

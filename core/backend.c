@@ -1,5 +1,6 @@
 #include "core/backend.h"
 
+#include "core/builtin.h"
 #include "core/device.h"
 #include "core/plugin.h"
 #include "core/process.h"
@@ -118,6 +119,7 @@ static void list_backends(void) {
         pthread_mutex_init(&backends[i].opening, NULL);
     }
     anys_process_watch_forks();
+    anys_built_ins_start();
 }
 
 anys_backend *anys_backends(uint32_t *count) {

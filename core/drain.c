@@ -1,6 +1,7 @@
 #include "core/drain.h"
 
 #include "core/manual.h"
+#include "core/observer.h"
 #include "core/record.h"
 #include "core/watcher.h"
 
@@ -31,7 +32,7 @@ static anys_status add_marker(anys_stream *stream, void *user) {
     }
     anys_status status = anys_stream_refuse_capturing(stream);
     if (status == ANYS_OK)
-        status = anys_record_marker(stream, &list->items[list->count]);
+        status = anys_record_marker(stream, 0, &list->items[list->count]);
     list->count += status == ANYS_OK;
     return status == ANYS_ERROR_CAPTURING && !list->refuse_capturing ? ANYS_OK : status;
 }
@@ -109,13 +110,14 @@ anys_status anys_dispose_after_work(anys_disposal *disposal, bool later) {
     return ANYS_OK;
 }
 
-static anys_status flush_markers(anys_stream *stream, void *unused) {
+static anys_status settle(anys_stream *stream, void *unused) {
+    anys_awaited_settle(&stream->awaited);
     anys_lane_flush(&stream->markers);
     return ANYS_OK;
 }
 
 static void finish_background(anys_context *home) {
-    anys_roster_visit(&home->roster, flush_markers, NULL);
+    anys_roster_visit(&home->roster, settle, NULL);
     for (anys_context *context = home; context; context = atomic_load(&context->next_foreign)) {
         anys_lane_flush(&context->postponed);
         anys_lent_settle(context);
@@ -127,17 +129,27 @@ static void finish_background(anys_context *home) {
         anys_lane_flush(&context->chores);
 }
 
+static anys_status await_all_work(anys_context *home) {
+    ANYS_TRY(drain(home, true, false));
+    for (anys_context *context = home; context; context = atomic_load(&context->next_foreign))
+        if (context->vtable->context_synchronize)
+            ANYS_TRY(
+                anys_context_check(context, context->vtable->context_synchronize(context->native)));
+    return ANYS_OK;
+}
+
+/* Apart from the background work, which must come last: an observer may add to it. */
+static anys_status await_observed(anys_context *home) {
+    ANYS_RETURN_OBSERVED(await_all_work(home), .kind = ANYS_ACTION_DEVICE_SYNCHRONIZE,
+                         .device = home->device);
+}
+
 static anys_status synchronize(anys_device *device) {
     anys_context *home;
     ANYS_TRY(anys_context_get(device, &home));
     if (anys_thread_self()->calling.device == device)
         return ANYS_FAIL(ANYS_ERROR_DEADLOCK, "a host function cannot wait for its own device");
-    anys_status status = drain(home, true, false);
-    for (anys_context *context = home; context && status == ANYS_OK;
-         context = atomic_load(&context->next_foreign))
-        if (context->vtable->context_synchronize)
-            status =
-                anys_context_check(context, context->vtable->context_synchronize(context->native));
+    anys_status status = await_observed(home);
     /* A fault is the usual reason for a reset, so the background must be quiet then too. */
     if (status == ANYS_OK || status == ANYS_ERROR_DEVICE_FAULT)
         finish_background(home);

@@ -84,6 +84,7 @@ const char *anys_status_name(anys_status status) {
         NAME(ANYS_ERROR_INTERRUPTED);
         NAME(ANYS_ERROR_ABANDONED);
         NAME(ANYS_ERROR_USER);
+        NAME(ANYS_ERROR_IO);
     default:
         return "unknown status";
     }

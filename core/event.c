@@ -2,6 +2,7 @@
 
 #include "core/ipc.h"
 #include "core/manual.h"
+#include "core/observer.h"
 #include "core/share.h"
 
 #include <stdlib.h>
@@ -60,12 +61,31 @@ anys_status anys_event_allocate(anys_device *device, uint32_t flags, anys_event 
     return allocate(device, flags, true, event);
 }
 
-anys_status anys_event_finish(anys_event *created, anys_status status, anys_event **event) {
-    if (status < 0)
-        anys_event_release(created);
+static inline void destroy(anys_event *event) {
+    if (event->flags & ANYS_EVENT_MANUAL)
+        anys_manual_abandon(event);
+    if (event->flags & ANYS_EVENT_INTERPROCESS && anys_event_extra(event)->share)
+        anys_share_release(anys_event_extra(event)->share);
+    /* No need to retire it: whoever uses a named recording holds a reference to its event. */
+    anys_recording *recording =
+        anys_word_recording(atomic_load_explicit(&event->word, memory_order_relaxed));
+    anys_thread *self = anys_thread_self();
+    if (recording)
+        anys_recording_release_on(self, recording);
+    if (self->hazards && !self->spare_event)
+        self->spare_event = event;
     else
-        *event = created;
-    return status;
+        free(event);
+}
+
+anys_status anys_event_finish(anys_event *created, anys_status status, anys_event **event) {
+    if (status < 0) {
+        destroy(created);
+        return status;
+    }
+    ANYS_OBSERVE_DONE(.kind = ANYS_ACTION_EVENT_CREATE, .event = created);
+    *event = created;
+    return ANYS_OK;
 }
 
 anys_status anys_event_pin_new(anys_event *event, anys_recording *owner, uintptr_t tags) {
@@ -91,15 +111,20 @@ __attribute__((noinline)) static anys_status create_pinned(anys_device *device, 
     ANYS_REQUIRE(event);
     anys_event *created;
     ANYS_TRY(anys_event_allocate(device, flags, &created));
-    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a failure drops its only reference */
     return anys_event_finish(
         created, flags & ANYS_EVENT_EXTERNAL ? make_external(created) : anys_ipc_share(created),
         event);
 }
 
+static inline anys_status create_plain(anys_device *device, uint32_t flags, anys_event **event) {
+    ANYS_TRY(allocate(device, flags, false, event));
+    ANYS_OBSERVE_DONE(.kind = ANYS_ACTION_EVENT_CREATE, .event = *event);
+    return ANYS_OK;
+}
+
 anys_status anys_event_create(anys_device *device, uint32_t flags, anys_event **event) {
     return ANYS_REPORT(device, flags & PINNED_AT_BIRTH ? create_pinned(device, flags, event)
-                                                       : allocate(device, flags, false, event));
+                                                       : create_plain(device, flags, event));
 }
 
 anys_event *anys_event_retain(anys_event *event) {
@@ -111,20 +136,9 @@ anys_event *anys_event_retain(anys_event *event) {
 void anys_event_release(anys_event *event) {
     if (!event || event->id <= anys_event_ids.inherited || !anys_refs_drop(&event->refs))
         return;
-    if (event->flags & ANYS_EVENT_MANUAL)
-        anys_manual_abandon(event);
-    if (event->flags & ANYS_EVENT_INTERPROCESS && anys_event_extra(event)->share)
-        anys_share_release(anys_event_extra(event)->share);
-    /* No need to retire it: whoever uses a named recording holds a reference to its event. */
-    anys_recording *recording =
-        anys_word_recording(atomic_load_explicit(&event->word, memory_order_relaxed));
-    anys_thread *self = anys_thread_self();
-    if (recording)
-        anys_recording_release_on(self, recording);
-    if (self->hazards && !self->spare_event)
-        self->spare_event = event;
-    else
-        free(event);
+    ANYS_OBSERVE_DONE(.kind = ANYS_ACTION_EVENT_RELEASE, .device = anys_event_owner(event),
+                      .event_id = event->id);
+    destroy(event);
 }
 
 uint64_t anys_event_id(const anys_event *event) {

@@ -1,5 +1,6 @@
 /* Querying an event, and waiting for it on the host. */
 #include "core/event.h"
+#include "core/observer.h"
 #include "core/tally.h"
 
 /* Not inlined, so that the fast paths need no stack frame. */
@@ -40,16 +41,29 @@ __attribute__((noinline)) anys_status anys_event_await(anys_event *event, uint64
     return status;
 }
 
-anys_status anys_event_synchronize(anys_event *event) {
-    if (anys_event_known_complete(event))
+__attribute__((noinline)) static anys_status await_observed(anys_event *event,
+                                                            uint64_t timeout_ns) {
+    ANYS_TRY(anys_event_admit(event));
+    ANYS_RETURN_SHOWN(anys_event_await(event, timeout_ns), .kind = ANYS_ACTION_EVENT_SYNCHRONIZE,
+                      .flags = anys_event_known_complete(event) ? ANYS_ACTION_FLAG_CACHED : 0,
+                      .event = event);
+}
+
+static inline anys_status synchronize(anys_event *event, uint64_t timeout_ns, const char *call) {
+    bool observed = anys_observed();
+    if (!observed && anys_event_known_complete(event))
         return ANYS_OK;
-    return ANYS_REPORT_EVENT(event, anys_event_await(event, ANYS_FOREVER));
+    anys_status status =
+        observed ? await_observed(event, timeout_ns) : anys_event_await(event, timeout_ns);
+    return anys_report(status, call, anys_event_owner(event), NULL);
+}
+
+anys_status anys_event_synchronize(anys_event *event) {
+    return synchronize(event, ANYS_FOREVER, __func__);
 }
 
 anys_status anys_event_synchronize_for(anys_event *event, uint64_t timeout_ns) {
-    if (anys_event_known_complete(event))
-        return ANYS_OK;
-    return ANYS_REPORT_EVENT(event, anys_event_await(event, timeout_ns));
+    return synchronize(event, timeout_ns, __func__);
 }
 
 anys_status anys_event_keep_recording(anys_event *event, anys_recording **recording) {

@@ -1,5 +1,6 @@
 /* Recording an event. */
 #include "core/event.h"
+#include "core/observer.h"
 #include "core/record.h"
 #include "core/tally.h"
 
@@ -20,8 +21,6 @@ static inline bool publish(anys_event *event, anys_thread *self, uintptr_t word,
 
 __attribute__((noinline)) static anys_status record_pinned(anys_event *event, anys_stream *stream,
                                                            anys_thread *self) {
-    if (event->flags & ANYS_EVENT_MANUAL)
-        return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT, "a manual event is signalled, not recorded");
     uintptr_t word = anys_event_protect(event, self, 0);
     if (anys_is_tally(anys_word_recording(word))) {
         ANYS_TRY(anys_tally_record(anys_event_extra(event)->share, stream));
@@ -34,13 +33,9 @@ __attribute__((noinline)) static anys_status record_pinned(anys_event *event, an
     return ANYS_OK;
 }
 
-static anys_status record(anys_event *event, anys_stream *stream) {
+__attribute__((always_inline)) static inline anys_status record_admitted(anys_event *event,
+                                                                         anys_stream *stream) {
     anys_thread *self = anys_thread_self();
-    ANYS_TRY(anys_event_admit(event));
-    ANYS_TRY(anys_stream_admit(stream));
-    if (event->device_slot != stream->device->slot)
-        return ANYS_FAIL(ANYS_ERROR_DEVICE_MISMATCH, "the event is of %s, but the stream of %s",
-                         anys_event_owner(event)->name, stream->device->name);
     ANYS_TRY(anys_thread_adopt(self));
     ANYS_TRY(anys_hazards_reserve(self->hazards));
     uintptr_t word = atomic_load_explicit(&event->word, memory_order_relaxed);
@@ -52,6 +47,23 @@ static anys_status record(anys_event *event, anys_stream *stream) {
         anys_recording_release(made);
     }
     return record_pinned(event, stream, self);
+}
+
+__attribute__((noinline)) static anys_status record_observed(anys_event *event,
+                                                             anys_stream *stream) {
+    ANYS_RETURN_SHOWN(record_admitted(event, stream), .kind = ANYS_ACTION_RECORD, .stream = stream,
+                      .event = event);
+}
+
+static anys_status record(anys_event *event, anys_stream *stream) {
+    ANYS_TRY(anys_event_admit(event));
+    ANYS_TRY(anys_stream_admit(stream));
+    if (event->device_slot != stream->device->slot)
+        return ANYS_FAIL(ANYS_ERROR_DEVICE_MISMATCH, "the event is of %s, but the stream of %s",
+                         anys_event_owner(event)->name, stream->device->name);
+    if (event->flags & ANYS_EVENT_MANUAL)
+        return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT, "a manual event is signalled, not recorded");
+    return anys_observed() ? record_observed(event, stream) : record_admitted(event, stream);
 }
 
 anys_status anys_event_record(anys_event *event, anys_stream *stream) {

@@ -6,6 +6,10 @@
 
 static _Atomic(anys_hazards *) everyone;
 
+const anys_hazards *anys_hazards_first(void) {
+    return atomic_load(&everyone);
+}
+
 anys_hazards *anys_hazards_claim(void) {
     for (anys_hazards *hazards = atomic_load(&everyone); hazards; hazards = hazards->next)
         if (!atomic_load(&hazards->claimed) && !atomic_exchange(&hazards->claimed, true))
@@ -54,6 +58,8 @@ void anys_hazards_give_up(anys_hazards *hazards) {
     for (int slot = 0; slot < ANYS_HAZARD_SLOTS; slot++)
         atomic_store(&hazards->slots[slot], NULL);
     drop_unnamed(hazards);
+    /* The thread may have ended inside an observer's function. */
+    atomic_fetch_add(&hazards->observations, atomic_load(&hazards->observations) & 1);
     atomic_store(&hazards->claimed, false);
 }
 

@@ -18,11 +18,15 @@
 /* One thread's. It outlives the thread, to serve another. */
 typedef struct anys_hazards {
     _Alignas(ANYS_CACHE_LINE) _Atomic(anys_recording *) slots[ANYS_HAZARD_SLOTS];
+    _Atomic uint64_t observations; /* odd while the thread is in observers' functions */
     struct anys_hazards *next;
     atomic_bool claimed;
     size_t retired_count, retired_room;
     anys_recording **retired;
 } anys_hazards;
+
+/* The list of all, which only grows at its front. */
+const anys_hazards *anys_hazards_first(void);
 
 anys_hazards *anys_hazards_claim(void);
 void anys_hazards_give_up(anys_hazards *hazards);

@@ -72,6 +72,6 @@ void anys_hold_give(anys_hold *hold) {
 
 /* Without a marker, nothing says when the stream has passed, and the hold stays on the shelf. */
 void anys_hold_mark(anys_hold *hold, anys_stream *stream) {
-    anys_record_marker(stream, &hold->passed);
+    anys_record_marker(stream, 0, &hold->passed);
     anys_hold_give(hold);
 }

@@ -1,5 +1,6 @@
 /* Checking and queuing a kernel launch. */
 #include "core/module.h"
+#include "core/observer.h"
 #include "core/sized.h"
 #include "core/stream.h"
 
@@ -63,9 +64,11 @@ static anys_status launch_kernel(anys_stream *stream, const anys_kernel *kernel,
 
     anys_context *context = stream->context;
     ANYS_TRY(anys_stream_prepare_work(stream));
-    return anys_context_check_queued(
-        context,
-        context->vtable->stream_launch(context->native, stream->native, kernel->native, &checked));
+    ANYS_RETURN_OBSERVED(
+        anys_context_check_queued(context,
+                                  context->vtable->stream_launch(context->native, stream->native,
+                                                                 kernel->native, &checked)),
+        .kind = ANYS_ACTION_LAUNCH, .stream = stream, .name = kernel->name, .launch = &checked);
 }
 
 anys_status anys_stream_launch(anys_stream *stream, anys_kernel *kernel,

@@ -1,5 +1,6 @@
 #include "core/manual.h"
 
+#include "core/observer.h"
 #include "core/watcher.h"
 
 #include <inttypes.h>
@@ -122,17 +123,7 @@ anys_status anys_event_create_manual(anys_device *device, uint64_t timeout_ns, a
     return ANYS_REPORT(device, create(device, timeout_ns, event));
 }
 
-static anys_status signal_event(anys_event *event, anys_status outcome) {
-    ANYS_TRY(anys_event_admit(event));
-    if (!(event->flags & ANYS_EVENT_MANUAL))
-        return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT,
-                         "the event is not from anys_event_create_manual");
-    if (outcome > 0)
-        return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT,
-                         "the outcome is %" PRId32 ", neither ANYS_OK nor a failure", outcome);
-    deadline *limit = anys_event_extra(event)->deadline;
-    if (atomic_exchange(&limit->signalled, true))
-        return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT, "the event has been signalled already");
+static anys_status give_outcome(deadline *limit, anys_status outcome) {
     if (outcome < 0)
         anys_note_cause("the host failed the event with %" PRId32 " (%s)", outcome,
                         anys_status_name(outcome));
@@ -144,6 +135,25 @@ static anys_status signal_event(anys_event *event, anys_status outcome) {
             sched_yield();
     drop(limit);
     return status;
+}
+
+static anys_status signal_event(anys_event *event, anys_status outcome) {
+    ANYS_TRY(anys_event_admit(event));
+    if (!(event->flags & ANYS_EVENT_MANUAL))
+        return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT,
+                         "the event is not from anys_event_create_manual");
+    if (outcome > 0)
+        return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT,
+                         "the outcome is %" PRId32 ", neither ANYS_OK nor a failure", outcome);
+    deadline *limit = anys_event_extra(event)->deadline;
+    if (atomic_exchange(&limit->signalled, true))
+        return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT, "the event has been signalled already");
+    if (!anys_observed())
+        return give_outcome(limit, outcome);
+    anys_sighting sighting = {{.kind = ANYS_ACTION_SIGNAL, .event = event}};
+    anys_observe_before(&sighting);
+    sighting.action.event = NULL;
+    return anys_observe_after(&sighting, give_outcome(limit, outcome));
 }
 
 anys_status anys_event_signal(anys_event *event, anys_status outcome) {

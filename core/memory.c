@@ -2,6 +2,7 @@
 #include "core/memory.h"
 
 #include "core/drain.h"
+#include "core/observer.h"
 #include "core/process.h"
 
 #include <search.h>
@@ -78,23 +79,11 @@ void anys_memory_forget(anys_context *context) {
     anys_process_unlock();
 }
 
-static anys_status allocate(anys_device *device, uint32_t kind, size_t bytes, void **pointer) {
-    ANYS_REQUIRE(pointer);
-    if (kind > ANYS_MEMORY_PINNED)
-        return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT, "%u is no kind of memory", kind);
-    anys_context *context;
-    ANYS_TRY(anys_context_get(device, &context));
-    if (!bytes) {
-        *pointer = NULL;
-        return ANYS_OK;
-    }
-    /* Drivers round sizes up, which would wrap such a one round to a small allocation. */
-    if (bytes > PTRDIFF_MAX / 2)
-        return ANYS_FAIL(ANYS_ERROR_OUT_OF_MEMORY, "%zu bytes are more than any memory", bytes);
+static anys_status allocate_range(anys_context *context, uint32_t kind, size_t bytes,
+                                  void **pointer) {
     range *memory = new_range(context, kind, NULL, bytes);
     if (!memory)
         return ANYS_FAIL_NO_MEMORY();
-
     anys_status status =
         context->vtable->memory_allocate(context->native, kind, bytes, &memory->start);
     if (status == ANYS_OK && (status = list(memory)) < 0)
@@ -108,8 +97,37 @@ static anys_status allocate(anys_device *device, uint32_t kind, size_t bytes, vo
     return ANYS_OK;
 }
 
+static anys_status allocate(anys_device *device, uint32_t kind, size_t bytes, void **pointer) {
+    ANYS_REQUIRE(pointer);
+    if (kind > ANYS_MEMORY_PINNED)
+        return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT, "%u is no kind of memory", kind);
+    anys_context *context;
+    ANYS_TRY(anys_context_get(device, &context));
+    if (!bytes) {
+        *pointer = NULL;
+        return ANYS_OK;
+    }
+    /* Drivers round sizes up, which would wrap such a one round to a small allocation. */
+    if (bytes > PTRDIFF_MAX / 2)
+        return ANYS_FAIL(ANYS_ERROR_OUT_OF_MEMORY, "%zu bytes are more than any memory", bytes);
+    if (!anys_observed())
+        return allocate_range(context, kind, bytes, pointer);
+    anys_sighting sighting = {{.kind = ANYS_ACTION_ALLOCATE, .device = device, .bytes = bytes}};
+    anys_observe_before(&sighting);
+    anys_status status = allocate_range(context, kind, bytes, pointer);
+    sighting.action.to = status == ANYS_OK ? *pointer : NULL;
+    return anys_observe_after(&sighting, status);
+}
+
 anys_status anys_memory_allocate(anys_device *device, uint32_t kind, size_t bytes, void **pointer) {
     return ANYS_REPORT(device, allocate(device, kind, bytes, pointer));
+}
+
+static anys_status dispose_or_keep(range *memory, bool later) {
+    anys_status status = anys_dispose_after_work(&memory->disposal, later);
+    if (status < 0 && list(memory) < 0)
+        free(memory);
+    return status;
 }
 
 static anys_status give_back(anys_device *device, void *pointer, bool registered, bool later) {
@@ -122,10 +140,10 @@ static anys_status give_back(anys_device *device, void *pointer, bool registered
         return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT,
                          "%p is not the start of memory %s on the device", pointer,
                          registered ? "registered" : "allocated");
-    anys_status status = anys_dispose_after_work(&memory->disposal, later);
-    if (status < 0 && list(memory) < 0)
-        free(memory);
-    return status;
+    if (registered)
+        return dispose_or_keep(memory, later);
+    ANYS_RETURN_OBSERVED(dispose_or_keep(memory, later), .kind = ANYS_ACTION_FREE, .device = device,
+                         .to = pointer, .bytes = memory->bytes);
 }
 
 static anys_status free_memory(anys_device *device, void *pointer, bool later) {

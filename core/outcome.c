@@ -2,9 +2,6 @@
 
 #include "core/event.h"
 
-#include <anystream/stream.h>
-
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,8 +17,7 @@ anys_status anys_outcome_watch(anys_outcome *outcome, anys_event *event, uint64_
     anys_recording *recording;
     ANYS_TRY(anys_event_keep_recording(event, &recording));
     outcome->watch = (anys_watch){.tracked.recording = recording, .end = keep};
-    outcome->context = recording->pool ? anys_recording_context(recording) : NULL;
-    outcome->stream_id = recording->stream_id;
+    outcome->place = anys_recording_place(recording);
     outcome->timeout_ns = timeout_ns;
     anys_status status = anys_watcher_add(&outcome->watch, timeout_ns);
     if (status < 0)
@@ -29,24 +25,14 @@ anys_status anys_outcome_watch(anys_outcome *outcome, anys_event *event, uint64_
     return status;
 }
 
-static void note_timeout(const anys_outcome *outcome) {
-    anys_wait_timed_out(&(anys_wait){outcome->timeout_ns});
-    if (!outcome->stream_id)
-        return;
-    char label[ANYS_MAX_LABEL_BYTES + 1];
-    anys_roster_label(&outcome->context->home->roster, outcome->stream_id, label);
-    anys_note_cause("on " ANYS_STREAM_FORMAT ", %s",
-                    ANYS_STREAM_ARGUMENTS(outcome->stream_id, label), anys_cause());
-}
-
 anys_status anys_outcome_report(anys_outcome *outcome, const char *call) {
     if (outcome->watch.expired)
-        note_timeout(outcome);
+        anys_wait_timed_out_at(&(anys_wait){outcome->timeout_ns}, outcome->place);
     else if (outcome->status < 0)
         anys_note_cause("%s", outcome->cause ? outcome->cause : "the recording failed");
     anys_outcome_discard(outcome);
-    return anys_report(outcome->status, call, outcome->context ? outcome->context->device : NULL,
-                       NULL);
+    const anys_context *context = outcome->place.context;
+    return anys_report(outcome->status, call, context ? context->device : NULL, NULL);
 }
 
 void anys_outcome_discard(anys_outcome *outcome) {

@@ -10,8 +10,8 @@ typedef struct anys_outcome {
     void (*known)(struct anys_outcome *outcome);
     anys_status status;
     char *cause;
-    anys_context *context; /* NULL if the event was never recorded */
-    uint64_t stream_id, timeout_ns;
+    anys_place place; /* with no context if the event was never recorded */
+    uint64_t timeout_ns;
 } anys_outcome;
 
 /* `outcome` is zero but for `known`. */

@@ -1,6 +1,7 @@
 #include "core/process.h"
 
 #include "core/backend.h"
+#include "core/builtin.h"
 #include "core/lent.h"
 #include "core/manual.h"
 #include "core/share.h"
@@ -40,6 +41,7 @@ static void start_child(void) {
     anys_manual_after_fork();
     anys_shares_after_fork();
     anys_backends_after_fork();
+    anys_built_ins_after_fork();
 }
 
 void anys_process_watch_forks(void) {
@@ -47,6 +49,8 @@ void anys_process_watch_forks(void) {
 }
 
 static void stop_background(void) {
+    if (!atomic_load(&exiting))
+        anys_built_ins_exit();
     atomic_store(&exiting, true);
     for (uint64_t start = anys_now();
          atomic_load(&background_calls) && anys_now() - start < EXIT_GRACE_NS;)

@@ -43,11 +43,11 @@ anys_status anys_record_pinned(anys_stream *stream, anys_recording *pinned, uint
     return ANYS_OK;
 }
 
-anys_status anys_record_marker(anys_stream *stream, anys_recording **marker) {
+anys_status anys_record_marker(anys_stream *stream, uint32_t flags, anys_recording **marker) {
     anys_thread *self = anys_thread_self();
     anys_recording *recording;
     ANYS_TRY(anys_thread_adopt(self));
-    ANYS_TRY(anys_recording_take(&stream->context->pools[0], self, &recording));
+    ANYS_TRY(anys_recording_take(&stream->context->pools[flags], self, &recording));
     atomic_store_explicit(&recording->reached, ANYS_PENDING, memory_order_relaxed);
     recording->stream_id = 0;
     anys_status status = anys_record_native(stream, recording);

@@ -59,7 +59,8 @@ anys_status anys_record_pinned(anys_stream *stream, anys_recording *pinned, uint
                                anys_recording **made);
 
 /* A recording of the native stream alone, with no verdict, for a caller that may only have borrowed
- * the stream. ANYS_ERROR_CAPTURING if a capture has swallowed it. */
-anys_status anys_record_marker(anys_stream *stream, anys_recording **marker);
+ * the stream. `flags` is 0 or ANYS_EVENT_TIMING. ANYS_ERROR_CAPTURING if a capture has swallowed
+ * it. */
+anys_status anys_record_marker(anys_stream *stream, uint32_t flags, anys_recording **marker);
 
 #endif

@@ -5,6 +5,7 @@
 #define ANYS_CORE_RECORDING_H
 
 #include "core/context.h"
+#include "core/unfinished.h"
 #include "core/verdict.h"
 
 enum {
@@ -42,6 +43,11 @@ anys_recording *anys_recording_pin(anys_recording *other);
 
 static inline anys_context *anys_recording_context(const anys_recording *recording) {
     return recording->pool->context;
+}
+
+static inline anys_place anys_recording_place(const anys_recording *recording) {
+    return (anys_place){recording->pool ? anys_recording_context(recording) : NULL,
+                        recording->stream_id, recording->position};
 }
 
 static inline anys_recording *anys_recording_retain(anys_recording *recording) {
@@ -125,6 +131,9 @@ typedef struct anys_wait {
 anys_status anys_wait_check(anys_wait *wait, uint64_t waited_ns);
 
 anys_status anys_wait_timed_out(const anys_wait *wait);
+
+/* The same, with the chain of waits that holds `place` back. */
+anys_status anys_wait_timed_out_at(const anys_wait *wait, anys_place place);
 
 #define ANYS_FAIL_OWN_STREAM() \
     ANYS_FAIL(ANYS_ERROR_DEADLOCK, "a host function cannot wait for its own stream")

@@ -1,5 +1,6 @@
 #include "core/roster.h"
 
+#include "core/observer.h"
 #include "core/stream.h"
 
 #include <search.h>
@@ -83,13 +84,43 @@ bool anys_roster_knows(anys_roster *roster, anys_stream_key key) {
     return known;
 }
 
-void anys_roster_label(anys_roster *roster, uint64_t id, char *label) {
+static void copy_label(const anys_stream *stream, char *label) {
+    snprintf(label, ANYS_MAX_LABEL_BYTES + 1, "%s", anys_stream_label(stream));
+}
+
+anys_stream *anys_roster_borrow(anys_roster *roster, uint64_t id, char *label) {
+    anys_stream **hint = &roster->last_borrowed[id % ANYS_COUNT(roster->last_borrowed)];
     anys_lock_acquire(&roster->lock);
-    const anys_stream *stream = LIST_FIRST(&roster->all);
+    anys_stream *stream = *hint && (*hint)->id == id ? *hint : LIST_FIRST(&roster->all);
     while (stream && stream->id != id)
         stream = LIST_NEXT(stream, among_all);
-    snprintf(label, ANYS_MAX_LABEL_BYTES + 1, "%s", stream ? anys_stream_label(stream) : "");
+    if (stream) {
+        *hint = stream;
+        stream->borrowers++;
+        copy_label(stream, label);
+    }
     anys_lock_release(&roster->lock);
+    return stream;
+}
+
+void anys_roster_give_back(anys_stream *stream) {
+    if (stream)
+        stream->borrowers--;
+}
+
+uint64_t anys_roster_name(anys_roster *roster, const anys_stream *stream, char *label) {
+    anys_lock_acquire(&roster->lock);
+    uint64_t id = stream->id;
+    copy_label(stream, label);
+    anys_lock_release(&roster->lock);
+    return id;
+}
+
+static void unlist(anys_roster *roster, anys_stream *stream) {
+    LIST_REMOVE(stream, among_all);
+    for (size_t i = 0; i < ANYS_COUNT(roster->last_borrowed); i++)
+        if (roster->last_borrowed[i] == stream)
+            roster->last_borrowed[i] = NULL;
 }
 
 anys_status anys_roster_expose(anys_roster *roster, anys_stream *stream) {
@@ -112,8 +143,8 @@ anys_stream *anys_roster_reuse(anys_roster *roster, int32_t priority, char *labe
         if (!stream || stream == first_busy)
             return NULL;
 
-        bool idle =
-            !anys_stream_may_have_work(stream) || anys_stream_native_query(stream) == ANYS_OK;
+        bool used = anys_stream_may_have_work(stream);
+        bool idle = !used || anys_stream_native_query(stream) == ANYS_OK;
         anys_lock_acquire(&roster->lock);
         /* A second reference means that it was wrapped again while we asked. */
         idle = idle && atomic_load(&stream->refs) == 1;
@@ -122,6 +153,8 @@ anys_stream *anys_roster_reuse(anys_roster *roster, int32_t priority, char *labe
             atomic_store_explicit(&stream->touched, false, memory_order_relaxed);
         }
         anys_lock_release(&roster->lock);
+        if (idle && used)
+            anys_awaited_clear(&stream->awaited);
         if (idle)
             return stream;
         first_busy = first_busy ? first_busy : stream;
@@ -136,7 +169,7 @@ static void let_go(anys_roster *roster, anys_stream *stream) {
         anys_lock_acquire(&roster->lock);
         bool unused = !stream->borrowers && anys_lane_idle(&stream->markers);
         if (unused)
-            LIST_REMOVE(stream, among_all);
+            unlist(roster, stream);
         anys_lock_release(&roster->lock);
         if (unused)
             break;
@@ -150,6 +183,8 @@ void anys_roster_release(anys_roster *roster, anys_stream *stream, uint64_t shar
     bool wrapped = stream->kind == ANYS_STREAM_WRAPPED, untidy = false;
     anys_lock_acquire(&roster->lock);
     bool last = atomic_fetch_sub(&stream->refs, share) == share;
+    bool announced = last && atomic_load_explicit(&stream->announced, memory_order_relaxed);
+    uint64_t id = stream->id;
     if (last)
         anys_stream_clear(stream);
     if (last && wrapped) {
@@ -164,6 +199,9 @@ void anys_roster_release(anys_roster *roster, anys_stream *stream, uint64_t shar
         let_go(roster, stream);
     if (untidy)
         anys_context_tidy_soon(home);
+    if (announced)
+        ANYS_OBSERVE_DONE(.kind = ANYS_ACTION_STREAM_RELEASE, .device = home->device,
+                          .stream_id = id);
 }
 
 anys_status anys_roster_visit(anys_roster *roster, anys_status (*visit)(anys_stream *, void *),
@@ -230,7 +268,7 @@ void anys_roster_trim(anys_context *context) {
         next = LIST_NEXT(stream, among_all);
         if (doomed) {
             unspare(roster, stream);
-            LIST_REMOVE(stream, among_all);
+            unlist(roster, stream);
             LIST_INSERT_HEAD(&finished, stream, among_all);
         }
     }

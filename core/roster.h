@@ -22,6 +22,7 @@ typedef struct anys_roster {
     TAILQ_HEAD(anys_spare_streams, anys_stream) spare[2 * ANYS_MAX_URGENCY + 1];
     size_t destroyable; /* spare streams whose handles were never handed out */
     size_t trim_at;
+    anys_stream *last_borrowed[16]; /* by id, so that repeated timeouts need no search */
     int32_t most_urgent, least_urgent;
     _Atomic(anys_stream *) default_stream;
 } anys_roster;
@@ -36,8 +37,13 @@ anys_stream *anys_roster_add(anys_roster *roster, anys_stream *stream);
 anys_stream *anys_roster_find(anys_roster *roster, anys_stream_key key);
 bool anys_roster_knows(anys_roster *roster, anys_stream_key key);
 
-/* Copies the label of the live stream with that id, or "", to ANYS_MAX_LABEL_BYTES + 1 bytes. */
-void anys_roster_label(anys_roster *roster, uint64_t id, char *label);
+/* The stream with that id, borrowed as by anys_roster_visit, or NULL. If there is one, its label is
+ * copied to ANYS_MAX_LABEL_BYTES + 1 bytes. The second accepts NULL. */
+anys_stream *anys_roster_borrow(anys_roster *roster, uint64_t id, char *label);
+void anys_roster_give_back(anys_stream *stream);
+
+/* The id and label of a borrowed stream, which a revival changes. */
+uint64_t anys_roster_name(anys_roster *roster, const anys_stream *stream, char *label);
 
 /* Notes that other code knows the stream's handle. */
 anys_status anys_roster_expose(anys_roster *roster, anys_stream *stream);

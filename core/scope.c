@@ -41,8 +41,9 @@ static void close_scope(anys_scope **link) {
 void anys_scopes_close(anys_thread *self) {
     while (self->scopes)
         close_scope(&self->scopes);
-    anys_stream_unkeep(self->followed);
+    anys_stream *followed = self->followed;
     self->followed = NULL;
+    anys_stream_unkeep(followed);
 }
 
 /* Wrapping costs ten times the rest, so the thread keeps the stream that it last followed. */
@@ -58,8 +59,9 @@ static anys_status follow(anys_thread *self, anys_device *device, void *native,
     ANYS_TRY(anys_stream_wrap_unreported(device, native, stream));
     /* Unwrapping may use the handle, so it cannot be put off. */
     if ((*stream)->kind != ANYS_STREAM_DEFAULT && !device->backend->vtable.stream_unwrap) {
-        anys_stream_unkeep(last);
+        last = self->followed; /* an observer of the wrap may have changed it */
         self->followed = anys_stream_keep(*stream);
+        anys_stream_unkeep(last);
     }
     return ANYS_OK;
 }

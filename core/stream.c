@@ -1,6 +1,7 @@
 /* Making, wrapping and releasing streams. */
 #include "core/stream.h"
 
+#include "core/observer.h"
 #include "core/sized.h"
 
 #include <stdlib.h>
@@ -25,6 +26,8 @@ void anys_stream_clear(anys_stream *stream) {
     if (atomic_load_explicit(&stream->verdict, memory_order_relaxed))
         anys_stream_drop_verdict(stream);
     atomic_store_explicit(&stream->handed_out, false, memory_order_relaxed);
+    atomic_store_explicit(&stream->announced, false, memory_order_relaxed);
+    atomic_store_explicit(&stream->open_ranges, 0, memory_order_relaxed);
     free(stream->label);
     stream->label = NULL;
 }
@@ -33,7 +36,27 @@ void anys_stream_free(anys_stream *stream) {
     const anys_context *context = stream->context;
     if (stream->kind == ANYS_STREAM_WRAPPED && context->vtable->stream_unwrap)
         context->vtable->stream_unwrap(context->native, stream->native);
+    anys_awaited_clear(&stream->awaited);
     free(stream);
+}
+
+static void show_creation(anys_stream *stream) {
+    ANYS_OBSERVE_DONE(.kind = ANYS_ACTION_STREAM_CREATE, .stream = stream,
+                      .name = anys_stream_label(stream));
+}
+
+/* For a stream that several threads may be the first to get. */
+static void announce(anys_stream *stream) {
+    if (!atomic_load_explicit(&stream->announced, memory_order_relaxed) &&
+        !atomic_exchange(&stream->announced, true))
+        show_creation(stream);
+}
+
+anys_status anys_check_label(const char *text, const char *what) {
+    if (strnlen(text, ANYS_MAX_LABEL_BYTES + 1) <= ANYS_MAX_LABEL_BYTES)
+        return ANYS_OK;
+    return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT, "the %s is longer than %d bytes", what,
+                     ANYS_MAX_LABEL_BYTES);
 }
 
 static anys_status create_native(anys_context *context, int32_t priority, anys_stream **created) {
@@ -66,9 +89,8 @@ anys_status anys_stream_create_unreported(anys_device *device, const anys_stream
     anys_stream_options options = {0};
     if (given)
         ANYS_TRY(anys_sized_read(&options, sizeof options, given));
-    if (options.label && strnlen(options.label, ANYS_MAX_LABEL_BYTES + 1) > ANYS_MAX_LABEL_BYTES)
-        return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT, "the label is longer than %d bytes",
-                         ANYS_MAX_LABEL_BYTES);
+    if (options.label)
+        ANYS_TRY(anys_check_label(options.label, "label"));
     anys_context *context;
     ANYS_TRY(anys_context_get(device, &context));
     anys_roster *roster = &context->roster;
@@ -93,7 +115,10 @@ anys_status anys_stream_create_unreported(anys_device *device, const anys_stream
 
 anys_status anys_stream_create(anys_device *device, const anys_stream_options *options,
                                anys_stream **stream) {
-    return ANYS_REPORT(device, anys_stream_create_unreported(device, options, stream));
+    ANYS_TRY(ANYS_REPORT(device, anys_stream_create_unreported(device, options, stream)));
+    atomic_store_explicit(&(*stream)->announced, true, memory_order_relaxed);
+    show_creation(*stream);
+    return ANYS_OK;
 }
 
 /* The result is not listed yet. */
@@ -144,6 +169,7 @@ anys_status anys_stream_default(anys_context *context, anys_stream **stream) {
         ANYS_TRY(status);
     }
     *stream = atomic_load(&context->roster.default_stream);
+    announce(*stream);
     return ANYS_OK;
 }
 
@@ -187,6 +213,7 @@ anys_status anys_stream_wrap_unreported(anys_device *device, void *native, anys_
             return ANYS_FAIL_NO_MEMORY();
     }
     atomic_store_explicit(&listed->handed_out, true, memory_order_relaxed);
+    announce(listed);
     *stream = listed;
     return ANYS_OK;
 }

@@ -2,6 +2,7 @@
 #ifndef ANYS_CORE_STREAM_H
 #define ANYS_CORE_STREAM_H
 
+#include "core/awaited.h"
 #include "core/context.h"
 #include "core/process.h"
 #include "core/verdict.h"
@@ -28,11 +29,15 @@ struct anys_stream {
     atomic_bool exposed;    /* other code knows the handle */
     atomic_bool handed_out; /* the same, since it was last revived */
     atomic_bool capturable; /* it is exposed, or has waited for what may be in a capture */
+    atomic_bool announced;  /* a user has had it under this id, so observers may know it */
     anys_stream_kind kind;
     int32_t priority;
     _Atomic uint64_t refs; /* its users', plus ANYS_KEEPER for each that is only kept */
     char *label;
     _Atomic uint64_t position; /* of its latest record */
+
+    _Atomic uint64_t open_ranges;
+    anys_awaited awaited;
 
     anys_lock order; /* guards the verdict; never held across a call that can block */
     _Atomic(anys_verdict *) verdict;
@@ -117,6 +122,12 @@ static inline anys_status anys_stream_native_query(const anys_stream *stream) {
                               context->vtable->stream_query(context->native, stream->native));
 }
 
+/* The same for a stream that may only be borrowed, or ANYS_ERROR_TIMEOUT if the driver is stuck. */
+anys_status anys_stream_probe(anys_stream *stream, uint64_t timeout_ns);
+
+/* Fails if `text`, which is the caller's `what`, is too long for a label. */
+anys_status anys_check_label(const char *text, const char *what);
+
 anys_verdict *anys_stream_seal_verdict(anys_stream *stream);
 
 /* A reference to the verdict on the work queued so far, or NULL if none of it can fail. */
@@ -142,8 +153,10 @@ anys_status anys_stream_wrap_unreported(anys_device *device, void *native, anys_
 anys_status anys_stream_native_unreported(anys_stream *stream, void **native);
 anys_status anys_stream_create_unreported(anys_device *device, const anys_stream_options *given,
                                           anys_stream **stream);
-anys_status anys_stream_call_unreported(anys_stream *stream,
-                                        anys_status (*call)(anys_status, void *), void *user);
+
+/* anys_stream_call on an admitted stream, unobserved. */
+anys_status anys_stream_queue_call(anys_stream *stream, anys_status (*call)(anys_status, void *),
+                                   void *user);
 
 /* Later work fails with `failure` and this thread's noted cause. */
 anys_status anys_stream_fail(anys_stream *stream, anys_status failure);

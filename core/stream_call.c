@@ -1,4 +1,5 @@
 /* Host functions, and the failures that a stream carries. */
+#include "core/observer.h"
 #include "core/stream.h"
 
 #include <stdlib.h>
@@ -112,10 +113,8 @@ static anys_status call_alone(anys_stream *stream, anys_status (*call)(anys_stat
     return status;
 }
 
-anys_status anys_stream_call_unreported(anys_stream *stream,
-                                        anys_status (*call)(anys_status, void *), void *user) {
-    ANYS_TRY(anys_stream_admit(stream));
-    ANYS_REQUIRE(call);
+anys_status anys_stream_queue_call(anys_stream *stream, anys_status (*call)(anys_status, void *),
+                                   void *user) {
     anys_stream_add_work(stream);
     if (!anys_backend_has(stream->context->backend, ANYS_BACKEND_DRIVERLESS))
         return call_alone(stream, call, user);
@@ -125,9 +124,17 @@ anys_status anys_stream_call_unreported(anys_stream *stream,
     return status;
 }
 
+static anys_status queue_call(anys_stream *stream, anys_status (*call)(anys_status, void *),
+                              void *user) {
+    ANYS_TRY(anys_stream_admit(stream));
+    ANYS_REQUIRE(call);
+    ANYS_RETURN_OBSERVED(anys_stream_queue_call(stream, call, user), .kind = ANYS_ACTION_CALL,
+                         .stream = stream);
+}
+
 anys_status anys_stream_call(anys_stream *stream, anys_status (*call)(anys_status, void *),
                              void *user) {
-    return ANYS_REPORT_STREAM(stream, anys_stream_call_unreported(stream, call, user));
+    return ANYS_REPORT_STREAM(stream, queue_call(stream, call, user));
 }
 
 anys_verdict *anys_stream_seal_verdict(anys_stream *stream) {

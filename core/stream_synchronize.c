@@ -1,4 +1,5 @@
 /* Querying a stream, and waiting for it on the host. */
+#include "core/observer.h"
 #include "core/record.h"
 
 #include <stdlib.h>
@@ -50,14 +51,21 @@ typedef struct stream_end {
 static anys_status find_end(anys_stream *stream, stream_end *end) {
     end->verdict = anys_stream_verdict(stream);
     anys_status status = anys_stream_native_query(stream);
-    return status == ANYS_PENDING ? anys_record_marker(stream, &end->marker) : status;
+    return status == ANYS_PENDING ? anys_record_marker(stream, 0, &end->marker) : status;
 }
 
-/* find_end on a helper thread, which may stay stuck in the driver after the caller has left. */
+static anys_status only_ask(anys_stream *stream, stream_end *end) {
+    return anys_stream_native_query(stream);
+}
+
+typedef anys_status question(anys_stream *stream, stream_end *end);
+
+/* A question for a helper thread, which may stay stuck in the driver after the caller has left. */
 typedef struct request {
     anys_job job;
     anys_refs refs;
     atomic_bool answered;
+    question *ask;
     anys_stream *stream;
     anys_status status;
     stream_end end;
@@ -75,7 +83,7 @@ static void release_request(request *asked) {
 static void answer(anys_job *job) {
     request *asked = ANYS_OWNER(job, request, job);
     if (anys_background_begin()) {
-        asked->status = find_end(asked->stream, &asked->end);
+        asked->status = asked->ask(asked->stream, &asked->end);
         anys_background_end();
     } else {
         asked->status = ANYS_FAIL_EXITING();
@@ -104,15 +112,16 @@ static anys_status await_answer(request *asked, anys_wait *wait, stream_end *end
     }
     *end = asked->end;
     asked->end = (stream_end){0};
-    return asked->status < 0 ? ANYS_FAIL(asked->status, "%s", asked->cause) : ANYS_OK;
+    return asked->status < 0 ? ANYS_FAIL(asked->status, "%s", asked->cause) : asked->status;
 }
 
-static anys_status find_end_by_helper(anys_stream *stream, anys_wait *wait, stream_end *end) {
+static anys_status ask_by_helper(question *ask, anys_stream *stream, anys_wait *wait,
+                                 stream_end *end) {
     wait->start = anys_now();
     request *asked = malloc(sizeof *asked);
     if (!asked)
         return ANYS_FAIL_NO_MEMORY();
-    *asked = (request){.job.run = answer, .refs = 2, .stream = stream};
+    *asked = (request){.job.run = answer, .refs = 2, .ask = ask, .stream = stream};
     atomic_store(&stream->helped, true);
     anys_status status = anys_lane_add(&stream->markers, &asked->job);
     if (status < 0) {
@@ -124,23 +133,44 @@ static anys_status find_end_by_helper(anys_stream *stream, anys_wait *wait, stre
     return status;
 }
 
+/* Asks so that a stuck driver cannot delay the timeout, wherever a helper can see to that. */
+static inline anys_status ask_within(question *ask, anys_stream *stream, anys_wait *wait,
+                                     stream_end *end) {
+    bool direct = wait->timeout_ns == ANYS_FOREVER || stream->key.thread_serial ||
+                  anys_process_exiting() ||
+                  anys_backend_has(stream->context->backend, ANYS_BACKEND_DRIVERLESS);
+    return direct ? ask(stream, end) : ask_by_helper(ask, stream, wait, end);
+}
+
+anys_status anys_stream_probe(anys_stream *stream, uint64_t timeout_ns) {
+    uint64_t owner = stream->key.thread_serial;
+    if (owner && owner != anys_thread_self()->serial)
+        return ANYS_FAIL(ANYS_ERROR_UNSUPPORTED, "it is another thread's per-thread stream");
+    if (owner)
+        ANYS_TRY(anys_context_admit(stream->context));
+    return ask_within(only_ask, stream, &(anys_wait){timeout_ns}, &(stream_end){0});
+}
+
+static anys_status await_end(anys_stream *stream, const anys_thread *self, uint64_t timeout_ns) {
+    anys_wait wait = {.timeout_ns = timeout_ns};
+    stream_end end = {0};
+    anys_status status = ask_within(find_end, stream, &wait, &end);
+    if (end.marker) {
+        status = anys_recording_wait(end.marker, self, wait);
+        anys_recording_release(end.marker);
+    }
+    if (status == ANYS_ERROR_TIMEOUT)
+        anys_note_waits((anys_place){stream->context, stream->id, UINT64_MAX});
+    return conclude(status, end.verdict);
+}
+
 static anys_status synchronize(anys_stream *stream, uint64_t timeout_ns) {
     anys_thread *self = anys_thread_self();
     ANYS_TRY(anys_stream_admit(stream));
     if (self->calling.stream_id == stream->id)
         return ANYS_FAIL_OWN_STREAM();
-
-    anys_wait wait = {.timeout_ns = timeout_ns};
-    stream_end end = {0};
-    bool direct = timeout_ns == ANYS_FOREVER || stream->key.thread_serial ||
-                  anys_process_exiting() ||
-                  anys_backend_has(stream->context->backend, ANYS_BACKEND_DRIVERLESS);
-    anys_status status = direct ? find_end(stream, &end) : find_end_by_helper(stream, &wait, &end);
-    if (end.marker) {
-        status = anys_recording_wait(end.marker, self, wait);
-        anys_recording_release(end.marker);
-    }
-    return conclude(status, end.verdict);
+    ANYS_RETURN_OBSERVED(await_end(stream, self, timeout_ns),
+                         .kind = ANYS_ACTION_STREAM_SYNCHRONIZE, .stream = stream);
 }
 
 anys_status anys_stream_synchronize(anys_stream *stream) {

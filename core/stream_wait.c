@@ -1,6 +1,7 @@
 /* Making a stream wait for an event, or for another stream. */
 #include "core/bridge.h"
 #include "core/event.h"
+#include "core/observer.h"
 #include "core/record.h"
 #include "core/tally.h"
 
@@ -116,35 +117,82 @@ wait_for(anys_stream *stream, anys_recording *recording, uint32_t flags) {
                                             : status;
 }
 
-static anys_status wait_event(anys_stream *stream, anys_event *event) {
+/* `event_id` is 0 in a wait for a stream, whose marker's reference this takes over. */
+static inline void remember(anys_stream *stream, anys_thread *self, anys_recording *recording,
+                            uint64_t event_id) {
+    const anys_context *source = anys_recording_context(recording);
+    bool manual =
+        atomic_load_explicit(&recording->kind, memory_order_relaxed) == ANYS_RECORDING_MANUAL;
+    bool pending = manual || (atomic_load_explicit(&recording->reached, memory_order_relaxed) ==
+                                  ANYS_PENDING &&
+                              recording->stream_id != stream->id);
+    /* Other code may destroy a pinned recording's native event, or a foreign context. */
+    bool ours = !is_pinned(recording) && source == source->home;
+    anys_awaited_entry wait = {
+        .source = event_id && (manual || !ours) ? ~event_id : recording->stream_id,
+        .event_id = event_id,
+        .latest = atomic_load_explicit(&stream->position, memory_order_relaxed)};
+    if (pending && ours)
+        wait.recording = event_id ? anys_recording_retain(recording) : recording;
+    else if (!event_id)
+        anys_recording_release_on(self, recording);
+    if (pending)
+        anys_awaited_note(&stream->awaited, self, wait);
+}
+
+__attribute__((noinline)) static anys_status wait_current(anys_stream *stream, anys_event *event) {
     anys_thread *self = anys_thread_self();
-    ANYS_TRY(anys_stream_admit(stream));
-    if (anys_event_known_complete(event))
-        return ANYS_OK;
     ANYS_TRY(anys_event_admit(event));
     ANYS_TRY(anys_thread_adopt(self));
     uintptr_t word = anys_event_protect(event, self, 0);
-    return word & ANYS_TAG_COMPLETE ? ANYS_OK
-                                    : wait_for(stream, anys_word_recording(word), event->flags);
+    if (word & ANYS_TAG_COMPLETE)
+        return ANYS_OK;
+    ANYS_TRY(wait_for(stream, anys_word_recording(word), event->flags));
+    remember(stream, self, anys_word_recording(word), event->id);
+    return ANYS_OK;
+}
+
+__attribute__((noinline)) static anys_status wait_observed(anys_stream *stream, anys_event *event) {
+    ANYS_TRY(anys_event_admit(event));
+    bool cached = anys_event_known_complete(event);
+    ANYS_RETURN_SHOWN(cached ? ANYS_OK : wait_current(stream, event),
+                      .kind = ANYS_ACTION_WAIT_EVENT, .flags = cached ? ANYS_ACTION_FLAG_CACHED : 0,
+                      .stream = stream, .event = event);
+}
+
+static anys_status wait_event(anys_stream *stream, anys_event *event) {
+    ANYS_TRY(anys_stream_admit(stream));
+    if (anys_observed())
+        return wait_observed(stream, event);
+    return anys_event_known_complete(event) ? ANYS_OK : wait_current(stream, event);
 }
 
 anys_status anys_stream_wait_event(anys_stream *stream, anys_event *event) {
     return ANYS_REPORT_STREAM(stream, wait_event(stream, event));
 }
 
-static anys_status wait_stream(anys_stream *stream, anys_stream *other) {
+static anys_status wait_for_end(anys_stream *stream, anys_stream *other) {
     anys_thread *self = anys_thread_self();
-    ANYS_TRY(anys_stream_admit(stream));
-    ANYS_REQUIRE(other);
-    ANYS_TRY(anys_stream_admit(other));
     if (stream == other)
         return ANYS_OK;
     ANYS_TRY(anys_thread_adopt(self));
     anys_recording *marker;
     ANYS_TRY(anys_record(other, self, 0, &marker));
     anys_status status = wait_for(stream, marker, 0);
-    anys_recording_release_on(self, marker);
+    if (status == ANYS_OK)
+        remember(stream, self, marker, 0);
+    else
+        anys_recording_release(marker);
     return status;
+}
+
+static anys_status wait_stream(anys_stream *stream, anys_stream *other) {
+    ANYS_TRY(anys_stream_admit(stream));
+    ANYS_REQUIRE(other);
+    ANYS_TRY(anys_stream_admit(other));
+    ANYS_RETURN_OBSERVED(wait_for_end(stream, other), .kind = ANYS_ACTION_WAIT_STREAM,
+                         .flags = stream == other ? ANYS_ACTION_FLAG_CACHED : 0, .stream = stream,
+                         .other = other);
 }
 
 anys_status anys_stream_wait_stream(anys_stream *stream, anys_stream *other) {

@@ -94,7 +94,7 @@ anys_status anys_tally_record(anys_share *share, anys_stream *stream) {
     if (!record)
         return ANYS_FAIL_NO_MEMORY();
     *record = (pending_record){anys_share_retain(share)};
-    anys_status status = anys_stream_call_unreported(stream, end_record, record);
+    anys_status status = anys_stream_queue_call(stream, end_record, record);
     if (status < 0) {
         anys_share_release(share);
         free(record);

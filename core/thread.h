@@ -4,6 +4,8 @@
 
 #include <anystream/status.h>
 
+#include <stdbool.h>
+
 #define ANYS_MAX_BACKENDS 64
 #define ANYS_POOL_CACHES 32
 
@@ -36,6 +38,7 @@ typedef struct anys_thread {
     anys_stream *followed; /* a framework's stream, kept for the next anys_stream_current */
     anys_status (*interrupt_check)(void *user);
     void *interrupt_user;
+    bool measuring; /* it is in the timer */
     anys_pool_cache caches[ANYS_POOL_CACHES];
     uint16_t current_device[ANYS_MAX_BACKENDS]; /* for vendors that keep none themselves */
 } anys_thread;

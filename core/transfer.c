@@ -1,4 +1,5 @@
 /* Copies and fills. */
+#include "core/observer.h"
 #include "core/stream.h"
 
 static anys_status copy(anys_stream *stream, void *to, const void *from, size_t bytes) {
@@ -12,8 +13,10 @@ static anys_status copy(anys_stream *stream, void *to, const void *from, size_t 
                          bytes, to, from);
     anys_context *context = stream->context;
     ANYS_TRY(anys_stream_prepare_work(stream));
-    return anys_context_check_queued(
-        context, context->vtable->stream_copy(context->native, stream->native, to, from, bytes));
+    ANYS_RETURN_OBSERVED(
+        anys_context_check_queued(context, context->vtable->stream_copy(
+                                               context->native, stream->native, to, from, bytes)),
+        .kind = ANYS_ACTION_COPY, .stream = stream, .to = to, .from = from, .bytes = bytes);
 }
 
 anys_status anys_stream_copy(anys_stream *stream, void *to, const void *from, size_t bytes) {
@@ -37,9 +40,10 @@ static anys_status fill(anys_stream *stream, void *to, const void *pattern, size
             bytes, pattern_bytes);
     anys_context *context = stream->context;
     ANYS_TRY(anys_stream_prepare_work(stream));
-    return anys_context_check_queued(
-        context, context->vtable->stream_fill(context->native, stream->native, to, pattern,
-                                              pattern_bytes, bytes));
+    ANYS_RETURN_OBSERVED(anys_context_check_queued(context, context->vtable->stream_fill(
+                                                                context->native, stream->native, to,
+                                                                pattern, pattern_bytes, bytes)),
+                         .kind = ANYS_ACTION_FILL, .stream = stream, .to = to, .bytes = bytes);
 }
 
 anys_status anys_stream_fill(anys_stream *stream, void *to, const void *pattern,

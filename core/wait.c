@@ -32,6 +32,12 @@ anys_status anys_wait_timed_out(const anys_wait *wait) {
                      (double)wait->timeout_ns / (double)ANYS_MILLISECOND);
 }
 
+anys_status anys_wait_timed_out_at(const anys_wait *wait, anys_place place) {
+    anys_wait_timed_out(wait);
+    anys_note_stream_and_waits(place);
+    return ANYS_ERROR_TIMEOUT;
+}
+
 anys_status anys_recording_wait(anys_recording *recording, const anys_thread *self,
                                 anys_wait wait) {
     anys_status status;
@@ -43,7 +49,7 @@ anys_status anys_recording_wait(anys_recording *recording, const anys_thread *se
         uint64_t waited = now - wait.start;
         ANYS_TRY(anys_wait_check(&wait, waited));
         if (waited >= wait.timeout_ns)
-            return anys_wait_timed_out(&wait);
+            return anys_wait_timed_out_at(&wait, anys_recording_place(recording));
         const anys_context *context = anys_recording_context(recording);
         bool can_sleep =
             context->vtable->event_sleep && atomic_load(&recording->reached) == ANYS_PENDING;

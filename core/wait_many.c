@@ -1,5 +1,6 @@
 /* Waiting for any or all of many events, on the caller's thread. */
 #include "core/event.h"
+#include "core/observer.h"
 #include "core/tracks.h"
 
 #include <anystream/notify.h>
@@ -63,7 +64,7 @@ static anys_status await_any(group *events, anys_wait wait) {
         uint64_t waited = anys_now() - wait.start;
         ANYS_TRY(anys_wait_check(&wait, waited));
         if (waited >= wait.timeout_ns)
-            return anys_wait_timed_out(&wait);
+            return anys_wait_timed_out_at(&wait, anys_recording_place(events->members->recording));
         sweep.probe = waited >= ANYS_POLL_NS || wait.sleep_at_once;
         if (sweep.probe)
             anys_nap(waited, anys_min(wait.timeout_ns - waited, MAX_NAP_NS));
@@ -71,6 +72,21 @@ static anys_status await_any(group *events, anys_wait wait) {
             anys_spin(waited);
     }
     return ANYS_OK;
+}
+
+static anys_status await_any_observed(group *all, anys_event *const *events, anys_wait wait) {
+    if (!anys_observed())
+        return await_any(all, wait);
+    anys_sighting sighting = {{.kind = ANYS_ACTION_WAIT_ANY}};
+    anys_observe_before(&sighting);
+    anys_status status = await_any(all, wait);
+    if (status == ANYS_OK) {
+        anys_event *ended = events[all->first_ended - all->members];
+        sighting.action.event = ended;
+        sighting.action.event_id = ended->id;
+        sighting.action.device = anys_event_owner(ended);
+    }
+    return anys_observe_after(&sighting, status);
 }
 
 static bool all_blocking(anys_event *const *events, size_t count) {
@@ -91,7 +107,8 @@ static anys_status wait_any(anys_event *const *events, size_t count, uint64_t ti
     group all = {0};
     anys_status status = gather(&all, events, count);
     if (status == ANYS_OK)
-        status = await_any(&all, (anys_wait){timeout_ns, start, all_blocking(events, count)});
+        status = await_any_observed(&all, events,
+                                    (anys_wait){timeout_ns, start, all_blocking(events, count)});
     if (status == ANYS_OK) {
         size_t ended = (size_t)(all.first_ended - all.members);
         /* Asked again for its cause. Only a pinned one can be pending once more, and it did end. */
@@ -109,13 +126,19 @@ anys_status anys_event_wait_any(anys_event *const *events, size_t count, uint64_
     return ANYS_REPORT(NULL, wait_any(events, count, timeout_ns, index, outcome));
 }
 
+static anys_status await_one(anys_event *event, anys_recording *recording, anys_wait wait) {
+    wait.sleep_at_once = event->flags & ANYS_EVENT_BLOCKING;
+    ANYS_RETURN_OBSERVED(anys_recording_wait(recording, anys_thread_self(), wait),
+                         .kind = ANYS_ACTION_EVENT_SYNCHRONIZE,
+                         .flags = anys_event_known_complete(event) ? ANYS_ACTION_FLAG_CACHED : 0,
+                         .event = event);
+}
+
 static anys_status await_all(const group *all, anys_event *const *events, anys_wait wait) {
-    const anys_thread *self = anys_thread_self();
     size_t failed = all->count;
     for (size_t i = 0; i < all->count; i++) {
         anys_recording *recording = all->members[i].recording;
-        wait.sleep_at_once = events[i]->flags & ANYS_EVENT_BLOCKING;
-        anys_status status = anys_recording_wait(recording, self, wait);
+        anys_status status = await_one(events[i], recording, wait);
         /* The wait's own failure and not the recording's, unless that gives the same. */
         if (status < 0 && anys_recording_poll(recording) != status)
             return blame(i, status);

@@ -288,7 +288,11 @@ static anys_status compare(anys_stream *stream, const anys_measure_work *const *
     if (!timing.candidates)
         return ANYS_FAIL_NO_MEMORY();
 
+    anys_thread *self = anys_thread_self();
+    bool nested = self->measuring;
+    self->measuring = true;
     anys_status status = perform(&timing, stream, candidates);
+    self->measuring = nested;
     for (uint32_t i = 0; i < count; i++) {
         anys_series_free(&timing.candidates[i].series);
         if (status == ANYS_OK)

@@ -55,8 +55,8 @@ anys_status anys_sampler_start(anys_sampler *sampler, anys_stream *stream,
                                const anys_measure_options *options) {
     *sampler = (anys_sampler){stream, options, .progress_due = anys_now() + PROGRESS_NS};
     ANYS_TRY(anys_stream_refuse_capturing(stream));
-    ANYS_TRY(anys_event_allocate(stream->device, ANYS_EVENT_TIMING, &sampler->start));
-    ANYS_TRY(anys_event_allocate(stream->device, ANYS_EVENT_TIMING, &sampler->end));
+    ANYS_TRY(via_api(anys_event_create(stream->device, ANYS_EVENT_TIMING, &sampler->start)));
+    ANYS_TRY(via_api(anys_event_create(stream->device, ANYS_EVENT_TIMING, &sampler->end)));
     ANYS_TRY(via_api(anys_event_record(sampler->end, stream)));
     ANYS_TRY(await_end(sampler));
     if (!(stream->device->properties.capabilities & ANYS_CAPABILITY_HOLDS))

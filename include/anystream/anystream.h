@@ -22,8 +22,10 @@
 #include <anystream/kernel.h>
 #include <anystream/memory.h>
 #include <anystream/notify.h>
+#include <anystream/observer.h>
 #include <anystream/status.h>
 #include <anystream/stream.h>
 #include <anystream/timer.h>
+#include <anystream/trace.h>
 
 #endif

@@ -32,7 +32,8 @@ enum {
     ANYS_ERROR_NO_WORK = -19,      /* the function to be timed queued nothing on its stream */
     ANYS_ERROR_INTERRUPTED = -20,  /* for a callback to return when the user asks to stop */
     ANYS_ERROR_ABANDONED = -21,    /* whoever had to end the event has gone without doing so */
-    ANYS_ERROR_USER = -22 /* for a user's function to return; the library never does by itself */
+    ANYS_ERROR_USER = -22, /* for a user's function to return; the library never does by itself */
+    ANYS_ERROR_IO = -23    /* a trace's file cannot be written */
 };
 
 /* The constant's name, such as "ANYS_ERROR_TIMEOUT", or "unknown status". Never NULL. */

@@ -1,0 +1,91 @@
+#include "trace/witness.h"
+
+#include "core/record.h"
+#include "trace/file.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static _Thread_local uint32_t thread_id;
+
+void anys_witness_after_fork(void) {
+    thread_id = 0;
+}
+
+static anys_note describe(const anys_action *action) {
+    uint32_t thread = thread_id;
+    if (!thread)
+        thread = thread_id = (uint32_t)gettid();
+    uint64_t subject = action->other ? action->other_id : action->stream_id;
+    return (anys_note){.subject = action->event_id ? action->event_id : subject,
+                       .bytes = action->bytes,
+                       .device = action->device,
+                       .thread = thread,
+                       .kind = (uint8_t)action->kind};
+}
+
+static bool is_range(uint32_t kind) {
+    return kind == ANYS_ACTION_RANGE_BEGIN || kind == ANYS_ACTION_RANGE_END;
+}
+
+/* Puts the note on the stream's lane, if it belongs there. */
+static void mark(anys_note *note, const anys_action *action, anys_stream *stream) {
+    if (action->flags & ANYS_ACTION_FLAG_MEASURED ||
+        !(stream->device->properties.capabilities & ANYS_CAPABILITY_TIMING))
+        return;
+    /* A wait that queues nothing must leave an idle stream idle. */
+    anys_status status = ANYS_OK;
+    if (!(action->flags & ANYS_ACTION_FLAG_CACHED)) {
+        status = anys_stream_refuse_capturing(stream);
+        if (status == ANYS_OK)
+            status = anys_record_marker(stream, ANYS_EVENT_TIMING, &note->mark);
+    }
+    /* Captured work does not run now. A range may end outside the capture, so it needs its pair. */
+    if (status == ANYS_ERROR_CAPTURING && !is_range(action->kind))
+        return;
+    note->stream_id = action->stream == stream ? action->stream_id : action->other_id;
+    note->mark_lost = status < 0 && status != ANYS_ERROR_CAPTURING;
+}
+
+static void put_beginning(anys_inbox *inbox, anys_note *note, const char *name,
+                          const anys_stream *stream) {
+    const char *label = note->stream_id ? stream->label : NULL;
+    note->name_bytes = name ? (uint16_t)strnlen(name, ANYS_MAX_NAME_BYTES) : 0;
+    note->label_bytes = label ? (uint8_t)strlen(label) : 0;
+    note->host_ns = anys_now();
+    anys_inbox_put(inbox, note, name, label);
+}
+
+/* A record's mark goes ahead of it, so that the stream is as idle as ever once it is complete. */
+void anys_witness_before(anys_inbox *inbox, const anys_action *action) {
+    uint32_t kind = action->kind;
+    if (kind == ANYS_ACTION_STREAM_CREATE || kind == ANYS_ACTION_EVENT_CREATE)
+        return;
+    anys_note note = describe(action);
+    if (kind == ANYS_ACTION_STREAM_RELEASE || kind == ANYS_ACTION_EVENT_RELEASE) {
+        anys_inbox_put(inbox, &note, NULL, NULL);
+        return;
+    }
+    if (action->other && action->other != action->stream) {
+        anys_note record = note;
+        record.of_other = true;
+        mark(&record, action, action->other);
+        put_beginning(inbox, &record, NULL, action->other);
+    }
+    if (action->stream && kind != ANYS_ACTION_STREAM_SYNCHRONIZE)
+        mark(&note, action, action->stream);
+    put_beginning(inbox, &note, action->name, action->stream);
+}
+
+void anys_witness_after(anys_inbox *inbox, const anys_action *action, anys_status result) {
+    uint32_t kind = action->kind;
+    if (kind <= ANYS_ACTION_EVENT_RELEASE || kind == ANYS_ACTION_SIGNAL || is_range(kind))
+        return;
+    anys_note note = describe(action);
+    note.host_ns = anys_now();
+    note.after = true;
+    note.failed = result < 0;
+    if (action->stream && kind != ANYS_ACTION_STREAM_SYNCHRONIZE && kind != ANYS_ACTION_RECORD)
+        mark(&note, action, action->stream);
+    anys_inbox_put(inbox, &note, NULL, NULL);
+}
