@@ -1,88 +1,49 @@
 // Host costs on an NVIDIA GPU, beside the driver and PyTorch's c10::Event.
-#include "cuda_set_up.hpp"
+#include "operations/operation.hpp"
 
 #include <deque>
 
-#define EVENT(rival) typename decltype(rival)::Event
-
 static constexpr int rounds = 101, calls = 300;
 
-template <class Use> static std::vector<double> on_complete_event(Use use) {
-    return race_all(rounds, [=](auto rival) {
-        EVENT(rival) event;
-        event.record(0);
-        event.synchronize();
-        return mean_ns(10 * calls, [&] { use(event); });
-    });
+static std::vector<double> timed(const std::string &name, int threads = 1) {
+    return time_operation(operation_named(name), threads, threads == 1 ? rounds : 11);
 }
 
-template <class Use> static std::vector<double> on_fresh_events(Use use) {
-    return race_all(rounds, [=](auto rival) {
-        return mean_ns(calls, [&] {
-            EVENT(rival) event;
-            event.record(0);
-            use(event);
-        });
-    });
-}
-
-static std::vector<double> records(bool timing) {
-    return race_all(rounds, [=](auto rival) {
-        EVENT(rival) event(timing);
-        event.record(0);
-        return mean_ns(calls, [&] { event.record(0); });
-    });
-}
-
-static void events(const Table &table) {
-    table.row("Query, complete", on_complete_event([](auto &event) { event.query(); }),
-              {faster(DRIVER, 10)});
-    table.row("Synchronize, complete", on_complete_event([](auto &event) { event.synchronize(); }),
-              {faster(DRIVER, 10)});
-    table.row("Stream wait, complete", on_complete_event([](auto &event) { event.block(1); }),
-              {faster(DRIVER, 5)});
-    table.row("Record", records(false), {{DRIVER, 1.3}, faster(TORCH, 2)});
-    table.row("Record with timing", records(true), {{DRIVER, 1.05}});
-    auto pending = race_all(rounds, [](auto rival) {
-        EVENT(rival) event;
-        event.record(0);
-        Held held;
-        event.record(0);
-        return mean_ns(calls, [&] { event.query(); });
-    });
-    table.row("Query, pending", pending, {{DRIVER, 1.3}});
-    auto elapsed = race_all(rounds, [](auto rival) {
-        EVENT(rival) start(true), end(true);
-        start.record(0);
-        end.record(0);
-        end.synchronize();
-        return mean_ns(calls, [&] { start.until(end); });
-    });
-    table.row("Elapsed time", elapsed, {{DRIVER, 1.3}, faster(TORCH, 5)});
-    table.row("Create, record, release", on_fresh_events([](auto &) {}),
-              {faster(DRIVER, 1.4), faster(TORCH, 4)});
-    table.row("Create, record, synchronize, release",
-              on_fresh_events([](auto &event) { event.synchronize(); }));
-    table.row("Create, record, stream wait, release",
-              on_fresh_events([](auto &event) { event.block(1); }),
-              {faster(DRIVER, 1.4), faster(TORCH, 4)});
-}
-
-// The cycle of events() where no other code has the streams' handles, and the least that the driver
-// can do where it has: a reused event, and asking whether each stream is being captured.
-static void joins(const Table &table) {
-    auto join = [](auto rival, int from) {
-        return mean_ns(calls, [&] {
-            EVENT(rival) event;
-            event.record(from);
-            event.block(from + 1);
-        });
+static void single_calls(const Table &table) {
+    const std::vector<Target> cycle = {faster(DRIVER, 1.4), faster(TORCH, 4)};
+    const std::vector<Target> queuing = {{DRIVER, 1.03}}, following = {{TORCH, 1, 20}};
+    const std::pair<const char *, std::vector<Target>> rows[] = {
+        {"Query, complete", {faster(DRIVER, 10)}},
+        {"Synchronize, complete", {faster(DRIVER, 10)}},
+        {"Stream wait, complete", {faster(DRIVER, 5)}},
+        {"Record", {{DRIVER, 1.3}, faster(TORCH, 2)}},
+        {"Record with timing", {{DRIVER, 1.05}}},
+        {"Query, pending", {{DRIVER, 1.3}}},
+        {"Elapsed time", {{DRIVER, 1.3}, faster(TORCH, 5)}},
+        {"New event, record", cycle},
+        {"New event, record, synchronize", {}},
+        {"New event, record, stream wait", cycle},
+        {"That on private streams", cycle},
+        {"Query an idle stream", {{DRIVER, 1.3}}},
+        {"Synchronize an idle stream", {{DRIVER, 2}}},
+        {"Idle stream, with timeout", {}},
+        {"New stream", {faster(DRIVER, 10)}},
+        {"New stream and its handle", {faster(DRIVER, 10)}},
+        {"Current stream, side", following},
+        {"Current stream, default", following},
+        {"Launch", queuing},
+        {"Copy 256 B", queuing},
+        {"Copy 16 MiB", queuing},
+        {"Fill 256 B", queuing},
+        {"Fill 16 MiB", queuing},
     };
-    auto unshared = race_all(rounds, [=](auto rival) {
-        return join(rival, std::is_same_v<decltype(rival), Ours> ? Gpu::stream_count : 0);
-    });
-    table.row("The same, on streams whose handles were never taken", unshared,
-              {faster(DRIVER, 1.4), faster(TORCH, 4)});
+    for (auto &[name, targets] : rows)
+        table.row(name, timed(name), targets);
+}
+
+// The least that the driver can do to join two streams whose handles are out: a reused event, and
+// asking whether each stream is being captured.
+static void least_join(const Table &table) {
     Driver::Event event;
     CUstreamCaptureStatus state;
     auto least = [&] {
@@ -97,139 +58,13 @@ static void joins(const Table &table) {
               race(rounds, {nullptr, least}));
 }
 
-// Ours against the driver, for calls that c10 lacks.
-template <class A, class B>
-static std::vector<double> duel(int repeats, int count, A ours, B theirs) {
-    auto of = [=](auto body) -> Round {
-        return [=] {
-            double ns = mean_ns(count, body);
-            cu(cuCtxSynchronize());
-            return ns;
-        };
-    };
-    return race(repeats, {of(ours), of(theirs)});
-}
-
-static std::vector<double> stream_cycles(int32_t priority, bool hand_out) {
-    anys_stream_options options = {sizeof options, nullptr, priority};
-    auto ours = [=] {
-        anys_stream *stream;
-        void *native;
-        must(anys_stream_create(gpu.device, &options, &stream));
-        if (hand_out)
-            must(anys_stream_native(stream, &native));
-        anys_stream_release(stream);
-    };
-    return duel(rounds, calls, ours, [=] {
-        CUstream stream;
-        cu(cuStreamCreateWithPriority(&stream, CU_STREAM_NON_BLOCKING, priority));
-        cu(cuStreamDestroy(stream));
-    });
-}
-
-static void streams(const Table &table) {
-    auto query =
-        race_all(rounds, [](auto rival) { return mean_ns(calls, [&] { rival.query(0); }); });
-    table.row("Query an idle stream", query, {{DRIVER, 1.3}});
-    auto wait =
-        race_all(rounds, [](auto rival) { return mean_ns(calls, [&] { rival.synchronize(0); }); });
-    table.row("Synchronize an idle stream", wait, {{DRIVER, 2}});
-    table.row("The same with a timeout",
-              duel(
-                  rounds, calls,
-                  [] { must(anys_stream_synchronize_for(gpu.streams[0], 1000000000)); },
-                  [] { Driver::synchronize(0); }));
-    table.row("Create and release a stream", stream_cycles(0, false), {faster(DRIVER, 10)});
-    table.row("The same, handing out its handle", stream_cycles(-1, true), {faster(DRIVER, 10)});
-}
-
-#ifdef WITH_C10
-extern "C" int32_t aoti_torch_get_current_cuda_stream(int32_t device, void **stream);
-
-static void following(const Table &table) {
-    auto ours = [] {
-        anys_stream *stream;
-        must(anys_stream_current(gpu.device, &stream));
-        anys_stream_release(stream);
-    };
-    auto theirs = [] {
-        void *stream;
-        aoti_torch_get_current_cuda_stream(0, &stream);
-    };
-    for (bool side : {true, false}) {
-        c10::cuda::setCurrentCUDAStream(side ? c10::cuda::getStreamFromPool()
-                                             : c10::cuda::getDefaultCUDAStream());
-        auto ns = duel(rounds, 10 * calls, ours, theirs);
-        table.row(side ? "Current stream and its release, on PyTorch's side stream"
-                       : "The same on its default stream",
-                  {ns[0], 0, ns[1]}, {{TORCH, 1, 20}});
-    }
-}
-#endif
-
-static std::vector<double> complete_queries(int threads) {
-    return race_all(11, [=](auto rival) {
-        EVENT(rival) event;
-        event.record(0);
-        event.synchronize();
-        // Enough calls that the threads overlap, however quick each is.
-        int count = std::is_same_v<decltype(rival), Ours> ? 2000000 : 5000;
-        return on_threads(threads, [&](int, auto line_up) {
-            cu(cuCtxSetCurrent(gpu.context));
-            line_up();
-            return mean_ns(count, [&] { event.query(); });
-        });
-    });
-}
-
 static void threads(const Table &table) {
-    auto cycles = race_all(11, [](auto rival) {
-        return on_threads(Gpu::stream_count, [](int thread, auto line_up) {
-            cu(cuCtxSetCurrent(gpu.context));
-            line_up();
-            return mean_ns(2000, [&] {
-                EVENT(rival) event;
-                event.record(thread);
-                event.synchronize();
-            });
-        });
-    });
-    table.row("8 threads: create, record, synchronize, release", cycles, {faster(DRIVER, 2)});
-    auto alone = complete_queries(1);
+    table.row("8 threads: new event, record, synchronize",
+              timed("New event, record, synchronize", 8), {faster(DRIVER, 2)});
+    auto alone = timed("Query, one shared event");
     table.row("1 thread: query, complete", alone);
-    table.row("8 threads: query, complete", complete_queries(8), {{DRIVER, 0, 1.5 * alone[OURS]}});
-}
-
-static void work(const Table &table) {
-    auto launches =
-        race_all(5 * rounds, [](auto rival) { return mean_ns(100, [&] { rival.launch(0, 0); }); });
-    launches[TORCH] = 0;
-    table.row("Kernel launch", launches, {{DRIVER, 1.03}});
-
-    const size_t most = 16 << 20;
-    void *host, *memory;
-    must(anys_memory_allocate(gpu.device, ANYS_MEMORY_PINNED, most, &host));
-    must(anys_memory_allocate(gpu.device, ANYS_MEMORY_DEVICE, most, &memory));
-    for (size_t bytes : {size_t{256}, most}) {
-        std::string size = bytes == most ? "16 MiB" : "256 B";
-        uint32_t pattern = 0x01020304;
-        table.row(
-            "Copy to the device, " + size,
-            duel(
-                3 * rounds, 20,
-                [=] { must(anys_stream_copy(gpu.streams[0], memory, host, bytes)); },
-                [=] { cu(cuMemcpyHtoDAsync(CUdeviceptr(memory), host, bytes, gpu.natives[0])); }),
-            {{DRIVER, 1.03}});
-        table.row(
-            "Fill, " + size,
-            duel(
-                3 * rounds, 100,
-                [=] { must(anys_stream_fill(gpu.streams[0], memory, &pattern, 4, bytes)); },
-                [=] {
-                    cu(cuMemsetD32Async(CUdeviceptr(memory), pattern, bytes / 4, gpu.natives[0]));
-                }),
-            {{DRIVER, 1.03}});
-    }
+    table.row("8 threads: query, complete", timed("Query, one shared event", 8),
+              {{DRIVER, 0, 1.5 * alone[OURS]}});
 }
 
 // Each task waits for the one before it and an older one, both on other streams, and the loop polls
@@ -334,14 +169,9 @@ int main() {
     set_up();
     double cycles_per_us = measure_clock();
     Table table({"anystream", "driver", "c10"});
-    events(table);
-    joins(table);
-    streams(table);
-#ifdef WITH_C10
-    following(table);
-#endif
+    single_calls(table);
+    least_join(table);
     threads(table);
-    work(table);
     workload(table, cycles_per_us);
     waits(table, cycles_per_us);
     device_time(table);

@@ -14,7 +14,7 @@
 inline bool cu(CUresult result) {
     if (result != CUDA_SUCCESS && result != CUDA_ERROR_NOT_READY) {
         std::fprintf(stderr, "the driver returned %d\n", int(result));
-        std::exit(1);
+        std::_Exit(1);
     }
     return result == CUDA_SUCCESS;
 }
@@ -25,10 +25,10 @@ struct Gpu {
     // The second half have never handed out their handles, so the library knows them uncaptured.
     anys_stream *streams[2 * stream_count];
     anys_kernel *spin;
-    CUcontext context;
+    CUcontext context; // null on another backend, where anystream has no rivals
     CUstream natives[stream_count];
     CUfunction native_spin;
-    volatile uint32_t *gate; // pinned
+    volatile uint32_t *gate; // pinned; one for each stream
 };
 
 inline Gpu gpu;
@@ -67,7 +67,6 @@ struct Ours {
             return milliseconds;
         }
 
-      private:
         anys_event *event;
     };
 
@@ -113,7 +112,6 @@ struct Driver {
             return milliseconds;
         }
 
-      private:
         CUevent event;
     };
 

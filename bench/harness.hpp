@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <ctime>
@@ -16,7 +17,7 @@
 inline anys_status must(anys_status status) {
     if (status < 0) {
         std::fprintf(stderr, "%s\n", anys_last_error());
-        std::exit(1);
+        std::_Exit(1); // other threads may be in the driver
     }
     return status;
 }
@@ -42,7 +43,8 @@ template <class Body> double mean_ns(int calls, Body body) {
     return (now_ns() - start) / calls;
 }
 
-// The mean of `body(thread, line_up)` over threads. Each calls `line_up` to start with the rest.
+// Each thread's `body(thread, line_up)` calls `line_up` to start with the rest, and gives its time
+// a call over the same span. The mean is over all calls, so a thread counts by how many it made.
 template <class Body> double on_threads(int count, Body body) {
     std::vector<std::thread> threads;
     std::vector<double> results(count);
@@ -55,18 +57,23 @@ template <class Body> double on_threads(int count, Body body) {
                     std::this_thread::yield();
             });
         });
-    double sum = 0;
+    double calls_per_ns = 0;
     for (int i = 0; i < count; i++) {
         threads[i].join();
-        sum += results[i];
+        calls_per_ns += 1 / results[i];
     }
-    return sum / count;
+    return count / calls_per_ns;
 }
 
-// Medians. The rivals take turns, and take turns to go first, so that drift hits all alike.
-inline std::vector<double> race(int rounds, const std::vector<Round> &rivals) {
+// Medians. The rivals take turns, and take turns to go first, so that drift hits all alike. Past
+// the budget it stops at three rounds, and far past it at one.
+inline std::vector<double> race(int rounds, const std::vector<Round> &rivals,
+                                double budget_ns = INFINITY) {
     std::vector<std::vector<double>> samples(rivals.size());
-    for (int round = 0; round <= rounds; round++)
+    auto has_time = [budget_ns, start = now_ns()](int round) {
+        return round < 2 || now_ns() - start < (round < 4 ? 4 : 1) * budget_ns;
+    };
+    for (int round = 0; round <= rounds && has_time(round); round++)
         for (size_t turn = 0; turn < rivals.size(); turn++) {
             size_t rival = (turn + round) % rivals.size();
             double ns = rivals[rival] ? rivals[rival]() : 0;

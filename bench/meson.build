@@ -25,11 +25,22 @@ if 'cuda' in plugins
                   '-ltorch_cuda', '-ltorch_cpu', '-lc10', '-lc10_cuda'],
     )
   endif
-  foreach name, peer : {'cuda': c10, 'notify': []}
-    executable(name, name + '.cpp',
+  needs = [anystream_dep, libc_parts, cuda_headers, libcuda]
+  operations = static_library('operations',
+    'operations/devices.cpp', 'operations/events.cpp', 'operations/memory.cpp',
+    'operations/operation.cpp', 'operations/streams.cpp', 'operations/waits.cpp',
+    'operations/work.cpp',
+    cpp_args: bench_args + ['-DKERNELS="@0@"'.format(meson.project_build_root() / 'tests/kernels')],
+    dependencies: [needs, c10],
+    kwargs: bench_settings,
+  )
+  with_operations = declare_dependency(link_with: operations, dependencies: c10)
+  foreach name, more : {'cuda': with_operations, 'wide': with_operations, 'notify': []}
+    # With no driver to link, they are still compiled.
+    build_target(name, name + '.cpp',
+      target_type: libcuda.found() ? 'executable' : 'static_library',
       cpp_args: bench_args,
-      dependencies: [anystream_dep, libc_parts, cuda_headers, libcuda, peer],
-      build_by_default: libcuda.found(),
+      dependencies: [needs, more],
       kwargs: bench_settings,
     )
   endforeach

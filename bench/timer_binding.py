@@ -62,7 +62,9 @@ class Timer:
         works = (POINTER(Work) * count)(*(ctypes.pointer(as_work(f)) for f in functions))
         options = Options(size=ctypes.sizeof(Options), max_samples=max_samples)
         results = (POINTER(Measurement) * count)()
-        self.check(self.library.anys_measure_compare(self.stream, works, count, byref(options), results))
+        self.check(
+            self.library.anys_measure_compare(self.stream, works, count, byref(options), results)
+        )
         copies = [Measurement.from_buffer_copy(result.contents) for result in results]
         for result in results:
             self.library.anys_measurement_release(result)
