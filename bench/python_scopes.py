@@ -140,8 +140,9 @@ def add_shared_names(scopes: dict[str, Scope]) -> None:
         shared["on_side_stream"] = lambda: torch.cuda.stream(scopes["torch.cuda"]["stream"])
     if "cuda.bindings" in scopes:
         driver = sys.modules["cuda.bindings.driver"]
-        word = checked(driver.cuMemAlloc(4))
-        shared["work"] = lambda: driver.cuMemsetD32Async(word, 0, 1, shared["handle"])
+        words = 1 << 18
+        memory = checked(driver.cuMemAlloc(4 * words))
+        shared["work"] = lambda: driver.cuMemsetD32Async(memory, 0, words, shared["handle"])
     elif stream.device.type == "cpu":
         shared["work"] = lambda: stream.call(int)
     if "work" in shared:
