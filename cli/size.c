@@ -1,6 +1,7 @@
 #include "size.h"
 
 #include <ctype.h>
+#include <limits.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -70,7 +71,9 @@ static void read_exponent(const char **text, exact *number) {
         !is_digit(at[1 + (at[1] == '+' || at[1] == '-')], 10))
         return;
     long exponent = strtol(at + 1, (char **)text, 10);
-    times_ten_to(number, exponent > 999 ? 999 : exponent < -999 ? -999 : exponent);
+    /* Far more than the digits before it can offset, and far from overflowing. */
+    const long most = LONG_MAX / 4;
+    times_ten_to(number, exponent > most ? most : exponent < -most ? -most : exponent);
 }
 
 static const char *read_number(const char **text, exact *number) {

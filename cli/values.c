@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define DIGITS "0123456789"
 #define OUT_OF_RANGE "is beyond the range of its type"
 
 /* Returns the unit, or NULL unless the text starts with a number above zero. */
@@ -22,8 +23,8 @@ const char *parse_duration(const char *text, uint64_t *ns) {
     static const struct {
         const char *name;
         double ns;
-    } units[] = {{"ns", 1},  {"us", 1e3},  {"µs", 1e3}, {"ms", 1e6},
-                 {"s", 1e9}, {"sec", 1e9}, {"m", 6e10}, {"min", 6e10}};
+    } units[] = {{"ns", 1},  {"us", 1e3},  {"\u00b5s", 1e3}, {"\u03bcs", 1e3}, {"ms", 1e6},
+                 {"s", 1e9}, {"sec", 1e9}, {"m", 6e10},      {"min", 6e10},    {"h", 3.6e12}};
     double number;
     const char *unit = read_positive(text, &number);
     for (size_t i = 0; unit && i < ANYS_COUNT(units); i++) {
@@ -32,7 +33,7 @@ const char *parse_duration(const char *text, uint64_t *ns) {
         number *= units[i].ns;
         if (number < 1 || number > 24 * 3600e9)
             return "is not from a nanosecond to a day";
-        *ns = (uint64_t)number;
+        *ns = (uint64_t)(number + 0.5); /* NOLINT(bugprone-incorrect-roundings): it is positive */
         return NULL;
     }
     return "is not a time above zero with its unit, such as 200ms or 2s";
@@ -47,20 +48,32 @@ const char *parse_share(const char *text, double *share) {
     return NULL;
 }
 
+/* "65,536" and "1,048,576" */
+static bool has_thousands_commas(const char *text) {
+    size_t first = strspn(text, DIGITS);
+    const char *rest = text + first;
+    while (*rest == ',' && strspn(rest + 1, DIGITS) == 3)
+        rest += 4;
+    return first >= 1 && first <= 3 && text[first] && !*rest;
+}
+
 const char *parse_shape(const char *text, uint32_t shape[3]) {
+    if (has_thousands_commas(text))
+        return "is ambiguous: write one number as 65536, and two as 65x536";
     shape[0] = shape[1] = shape[2] = 1;
-    /* No leading zero, so that "1,024" is not taken for 1 by 24. */
+    /* No leading zero, so that "2x1,024" is not taken for 2 by 1 by 24. */
     for (int axis = 0; axis < 3 && *text >= '1' && *text <= '9'; axis++) {
         char *end;
         unsigned long long length = strtoull(text, &end, 10);
         if (length > UINT32_MAX)
             return "is too large";
         shape[axis] = (uint32_t)length;
+        end += strspn(end, " ");
         if (!*end)
             return NULL;
         if (!strchr("xX,", *end))
             break;
-        text = end + 1;
+        text = end + 1 + strspn(end + 1, " ");
     }
     return "is not one to three numbers above zero, such as 256 or 16x16";
 }
@@ -98,7 +111,7 @@ static const char *parse_real(const char *text, kernel_argument *argument) {
         number = argument->value.f64 = strtod(text, &end);
     if (end == text || *end)
         return "is not a number";
-    return errno && (number > DBL_MAX || number < -DBL_MAX) ? OUT_OF_RANGE : NULL;
+    return errno && (number == 0 || number > DBL_MAX || number < -DBL_MAX) ? OUT_OF_RANGE : NULL;
 }
 
 const char *parse_kernel_argument(const char *text, kernel_argument *argument) {

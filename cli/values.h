@@ -11,7 +11,7 @@ const char *parse_duration(const char *text, uint64_t *ns);
 /* "1%", "0.01" */
 const char *parse_share(const char *text, double *share);
 
-/* "256", "16x16", "4,4,2" */
+/* "256", "16x16", "4,4,2", but not "65,536" */
 const char *parse_shape(const char *text, uint32_t shape[3]);
 
 typedef struct kernel_argument {

@@ -4,6 +4,7 @@
 #include "support/macros.h"
 
 #include <criterion/criterion.h>
+#include <stdio.h>
 #include <string.h>
 
 #define MIB (UINT64_C(1) << 20)
@@ -63,6 +64,13 @@ Test(size, is_read_exactly) {
     }
 }
 
+Test(size, a_large_exponent_offsets_a_long_fraction) {
+    char text[1100];
+    size_t bytes = 0;
+    snprintf(text, sizeof text, "0.%0999de1000", 1);
+    cr_assert(!parse_size(text, &bytes) && bytes == 10, "it gives %zu", bytes);
+}
+
 Test(size, is_refused_with_the_reason) {
     size_t bytes = 7;
 #define SIZE parse_size(*text, &bytes)
@@ -80,11 +88,10 @@ Test(size, is_refused_with_the_reason) {
 }
 
 Test(duration, needs_a_unit) {
-    static const reading rows[] = {{"200ms", 200000000},
-                                   {"2s", 2000000000},
-                                   {"1.5 S", 1500000000},
-                                   {"50us", 50000},
-                                   {"1min", 60000000000}};
+    static const reading rows[] = {
+        {"200ms", 200000000},  {"2s", 2000000000},   {"1.5 S", 1500000000}, {"50us", 50000},
+        {"50\u00b5s", 50000},  {"50\u03bcs", 50000}, {"2.01ms", 2010000},   {"8.2s", 8200000000},
+        {"1h", 3600000000000}, {"1min", 60000000000}};
     uint64_t ns;
     for (size_t i = 0; i < ANYS_COUNT(rows); i++)
         cr_assert(!parse_duration(rows[i].text, &ns) && ns == rows[i].value, "%s", rows[i].text);
@@ -106,8 +113,14 @@ Test(shape, has_up_to_three_lengths) {
     uint32_t shape[3];
     cr_assert(!parse_shape("4,5,6", shape) && shape[0] == 4 && shape[1] == 5 && shape[2] == 6);
     cr_assert(!parse_shape("16x8", shape) && shape[0] == 16 && shape[1] == 8 && shape[2] == 1);
+    cr_assert(!parse_shape("4 x 128, 2", shape) && shape[0] == 4 && shape[1] == 128 &&
+              shape[2] == 2);
+    cr_assert(!parse_shape("1024,128", shape) && shape[0] == 1024 && shape[1] == 128);
+    cr_assert(!parse_shape("4,128,1", shape) && shape[0] == 4 && shape[1] == 128 && shape[2] == 1);
+    ASSERT_REFUSED(parse_shape(*text, shape), "ambiguous", "1,024", "65,536", "262,144",
+                   "1,048,576")
     ASSERT_REFUSED(parse_shape(*text, shape), "one to three", "", "0", "4x0", "-1", "4x", "1x2x3x4",
-                   "1,024", "0x10", "2.5")
+                   "2x1,024", "0x10", "2.5")
     ASSERT_REFUSED(parse_shape(*text, shape), "too large", "4294967296",
                    "1x99999999999999999999999")
 }
@@ -123,12 +136,14 @@ Test(kernel_argument, has_a_type_and_fits_it) {
     READS("i64:-9223372036854775808", u64, UINT64_C(1) << 63);
     READS("u64:18446744073709551615", u64, UINT64_MAX);
     READS("f32:-0.5", f32, -0.5F);
+    READS("f32:1e-40", f32, 1e-40F);
+    READS("f32:0e-99", f32, 0);
     READS("F64:1e300", f64, 1e300);
     READS("buffer:4 MiB", buffer, NULL);
     cr_assert_eq(read.buffer_bytes, 4 * MIB);
 #define ARGUMENT parse_kernel_argument(*text, &read)
     ASSERT_REFUSED(ARGUMENT, "range", "i8:128", "i8:-129", "u8:256", "u32:-1",
-                   "u64:18446744073709551616", "f32:1e39")
+                   "u64:18446744073709551616", "f32:1e39", "f32:1e-50", "f64:-1e-400")
     ASSERT_REFUSED(ARGUMENT, "number", "i32:", "i32:1.5", "i32:--1", "f32:", "f64:1x")
     ASSERT_REFUSED(ARGUMENT, "TYPE:VALUE", "5", "i32", "i24:1", "")
     ASSERT_REFUSED(ARGUMENT, "zero", "buffer:0")
