@@ -1,8 +1,8 @@
 #include "npy.h"
 
 #include <err.h>
+#include <errno.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,28 +36,37 @@ void array_allocate(array *values) {
         err(EXIT_FAILURE, "cannot hold an array of %zu bytes", bytes);
 }
 
-/* The text after `key` in the header, or "". */
-static const char *after(const char *header, const char *key) {
+/* The text from the value of `key` on, or "". Not every writer spaces and quotes as NumPy does. */
+static const char *value_of(const char *header, const char *key) {
     const char *found = strstr(header, key);
-    return found ? found + strlen(key) : "";
+    return found ? found + strlen(key) + strspn(found + strlen(key), "'\": ") : "";
+}
+
+static bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
 }
 
 /* From such as "<f4'"; NULL if it is unknown or big-endian. */
 static const element_type *parse_type(const char *text) {
     if ((text[0] != '<' && text[0] != '|') || !text[1])
         return NULL;
+    char *end;
+    long bytes = strtol(text + 2, &end, 10);
     for (const element_type *type = element_types; type->name; type++)
-        if (type->kind == text[1] && type->bytes == strtol(text + 2, NULL, 10))
+        if (type->kind == text[1] && type->bytes == bytes && strspn(end, "'\""))
             return type;
     return NULL;
 }
 
-/* From such as "4, 8)". */
+/* From such as "(4, 8)". */
 static bool parse_shape(const char *text, array *values) {
+    if (*text++ != '(')
+        return false;
     while (*text != ')') {
         char *end;
+        errno = 0;
         int64_t size = strtoll(text, &end, 10);
-        if (end == text || size < 0 || values->rank == MAX_RANK)
+        if (end == text || errno || size < 0 || values->rank == MAX_RANK)
             return false;
         values->sizes[values->rank++] = size;
         text = end + strspn(end, ", ");
@@ -65,25 +74,34 @@ static bool parse_shape(const char *text, array *values) {
     return array_bytes(values) != SIZE_MAX;
 }
 
-array npy_read(const char *path) {
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        err(EXIT_FAILURE, "cannot open %s", path);
+const char *npy_read_header(FILE *file, array *values) {
     unsigned char preamble[PREAMBLE_BYTES];
     if (!fread(preamble, sizeof preamble, 1, file) || memcmp(preamble, MAGIC, MAGIC_BYTES) != 0)
-        errx(EXIT_FAILURE, "%s is no .npy file of version 1.0", path);
+        return "is no .npy file of version 1.0";
 
     char header[MAX_HEADER_BYTES] = "";
     size_t length = preamble[MAGIC_BYTES] | (size_t)preamble[MAGIC_BYTES + 1] << 8;
     if (length >= sizeof header || !fread(header, length, 1, file))
-        errx(EXIT_FAILURE, "%s is damaged: its header cannot be read", path);
-    array values = {.type = parse_type(after(header, "'descr': '")),
-                    .by_columns = *after(header, "'fortran_order': ") == 'T'};
-    if (!values.type)
-        errx(EXIT_FAILURE, "%s does not hold little-endian numbers of a type that PyTorch has",
-             path);
-    if (!parse_shape(after(header, "'shape': ("), &values))
-        errx(EXIT_FAILURE, "%s is damaged: its shape is not valid", path);
+        return "is damaged: its header cannot be read";
+    const char *order = value_of(header, "fortran_order");
+    *values = (array){.type = parse_type(value_of(header, "descr")),
+                      .by_columns = starts_with(order, "True")};
+    if (!values->type)
+        return "does not hold little-endian numbers of a type that PyTorch has";
+    if (!values->by_columns && !starts_with(order, "False"))
+        return "is damaged: its order is not given";
+    return parse_shape(value_of(header, "shape"), values) ? NULL
+                                                          : "is damaged: its shape is not valid";
+}
+
+array npy_read(const char *path) {
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        err(EXIT_FAILURE, "cannot open %s", path);
+    array values;
+    const char *problem = npy_read_header(file, &values);
+    if (problem)
+        errx(EXIT_FAILURE, "%s %s", path, problem);
 
     array_allocate(&values);
     size_t bytes = array_bytes(&values);

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 #define MAX_RANK 64
 
@@ -27,6 +28,9 @@ typedef struct array {
 /* SIZE_MAX if they are too many to count. */
 size_t array_bytes(const array *values);
 void array_allocate(array *values);
+
+/* Fills in all but the data. Returns NULL, or what is wrong as the rest of a sentence. */
+const char *npy_read_header(FILE *file, array *values);
 
 array npy_read(const char *path);
 void npy_write(const char *path, const array *values);

@@ -10,7 +10,7 @@ typedef struct package {
     bool for_gpu;
 } package;
 
-/* Writes the model's files straight into `folder`; or explains and exits. */
-package package_unpack(const char *path, const char *folder);
+/* Writes the model's files straight into `folder`; or explains and returns false. */
+bool package_unpack(const char *path, const char *folder, package *unpacked);
 
 #endif

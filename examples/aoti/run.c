@@ -70,7 +70,9 @@ static anys_status infer(anys_status status, void *user) {
 }
 
 void run(const request *asked, const char *folder) {
-    package unpacked = package_unpack(asked->package, folder);
+    package unpacked;
+    if (!package_unpack(asked->package, folder, &unpacked))
+        exit(EXIT_FAILURE);
     torch_load(asked->torch_folder);
     anys_device *device = choose_device(&unpacked, asked->device);
 

@@ -1,0 +1,36 @@
+fuzz_targets = {
+  'device_name': {'dependencies': anystream_dep},
+  'elf': {},
+  'hip_module': {'sources': files('../../backends/common/host.c', '../../backends/hip/bundle.c',
+                                  '../../backends/hip/metadata.c')},
+  'ipc_handle': {'dependencies': anystream_dep},
+  'size': {'sources': cli_parsers},
+  'sized_struct': {'dependencies': anystream_dep},
+  'spirv': {'sources': ze_spirv_reader},
+  'values': {'sources': cli_parsers},
+}
+if get_option('examples')
+  npy_reader = files('../../examples/aoti/npy.c')
+  fuzz_targets += {'npy': {'sources': npy_reader}}
+  test('npy', executable('test-npy', 'npy_findings.c', npy_reader, dependencies: test_deps))
+  if not is_disabler(aoti)
+    fuzz_targets += {'package': {'sources': files('../../examples/aoti/package.c'),
+                                 'dependencies': aoti_libraries}}
+  endif
+endif
+
+# ./run makes a build with libFuzzer. Any other only compiles the targets, for their warnings.
+with_libfuzzer = '-fsanitize=fuzzer-no-link' in get_option('c_args')
+fuzzers = []
+foreach name, parts : fuzz_targets
+  fuzzers += build_target('fuzz-' + name, name + '.c', 'fuzz.c', parts.get('sources', []),
+    target_type: with_libfuzzer ? 'executable' : 'static_library',
+    link_args: '-fsanitize=fuzzer',
+    include_directories: tree_include,
+    implicit_include_directories: false,
+    dependencies: [parts.get('dependencies', []), cc.find_library('m')],
+  )
+endforeach
+if with_libfuzzer
+  alias_target('fuzzers', fuzzers, test_modules)
+endif
