@@ -23,6 +23,6 @@ model_exe = executable('model', 'model.c', 'support/program.c', dependencies: su
 test('conformance', conformance_exe, env: test_env, depends: test_depends, timeout: 600)
 test('model', model_exe, env: test_env, depends: test_depends, timeout: 600)
 
-foreach folder : ['core', 'timer', 'cli', 'cuda', 'hip', 'ze', 'interop', 'limits', 'fuzz', 'cxx', 'packages']
+foreach folder : ['core', 'timer', 'cli', 'cuda', 'hip', 'ze', 'interop', 'limits', 'reports', 'fuzz', 'cxx', 'packages']
   subdir(folder)
 endforeach

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #define HANG_SECONDS 20
+#define OTHERS 16
 
 static anys_device *gpu;
 static anys_stream *stream;
@@ -22,11 +23,21 @@ static void check(anys_status status) {
     _exit(EXIT_FAILURE);
 }
 
+static void record_held(anys_event *const *events, size_t count) {
+    check(anys_event_create_manual(gpu, ANYS_FOREVER, &hold));
+    check(anys_stream_wait_event(stream, hold));
+    for (size_t i = 0; i < count; i++)
+        check(anys_event_record(events[i], stream));
+}
+
 static void obey(char command) {
     if (command == PEER_RECORD_HELD) {
-        check(anys_event_create_manual(gpu, ANYS_FOREVER, &hold));
-        check(anys_stream_wait_event(stream, hold));
-        check(anys_event_record(shared, stream));
+        record_held(&shared, 1);
+    } else if (command == PEER_RECORD_OTHERS_HELD) {
+        static anys_event *others[OTHERS];
+        for (size_t i = 0; i < OTHERS; i++)
+            check(anys_event_create(gpu, i % 2 ? ANYS_EVENT_INTERPROCESS : 0, &others[i]));
+        record_held(others, OTHERS);
     } else if (command == PEER_OPEN_HOLD) {
         check(anys_event_signal(hold, ANYS_OK));
         anys_event_release(hold);

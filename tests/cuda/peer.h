@@ -4,6 +4,7 @@
 
 enum {
     PEER_RECORD_HELD = 'r',
+    PEER_RECORD_OTHERS_HELD = 'n', /* new events, plain and shared */
     PEER_OPEN_HOLD = 'o',
     PEER_EXPECT_PENDING = 'p',
     PEER_WAIT_ON_STREAM = 'w', /* and expects that stream to be pending then */

@@ -138,6 +138,18 @@ static void *wait_in_vain(void *unused) {
     return NULL;
 }
 
+Test(ipc, a_released_event_is_not_recycled_for_the_exporters_next_ones) {
+    tell(PEER_RECORD_HELD);
+    tell(PEER_OPEN_HOLD);
+    tell(PEER_RELEASE);
+    tell(PEER_SYNCHRONIZE);
+    tell(PEER_RECORD_OTHERS_HELD);
+    OK(anys_event_query(opened));
+    tell(PEER_OPEN_HOLD);
+    tell(PEER_SYNCHRONIZE);
+    part();
+}
+
 Test(ipc, timed_waits_end_if_the_exporter_dies_before_its_record_is_reached) {
     notice watchdog = {0};
     tell(PEER_RECORD_HELD);

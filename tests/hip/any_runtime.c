@@ -1,6 +1,9 @@
 /* What must hold on every runtime: the last error, the current device, holds and resets. */
 #include "tests/hip/vendor.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 TestSuite(any_runtime, .init = open_device, .fini = close_device, .timeout = TEST_SECONDS);
 
 Test(any_runtime, pending_work_is_not_the_last_error) {
@@ -102,4 +105,9 @@ Test(any_runtime, a_reset_spares_other_devices) {
     MUST_HIP(VENDOR(hipDeviceReset)());
     MUST(anys_event_synchronize(recorded_on(new_stream())));
     MUST(anys_event_synchronize(recorded_on(stream)));
+}
+
+Test(any_runtime, its_path_is_reported) {
+    const char *driver = anys_backend_driver(anys_device_backend(device));
+    cr_assert(strstr(driver, getenv("ANYS_HIP_LIBRARY")), "the driver is \"%s\"", driver);
 }
