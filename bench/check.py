@@ -11,8 +11,13 @@ ROOT = Path(__file__).parent.parent
 UNTIMED = {
     "anys_backend_entry": "a plugin exports it, and the library calls it once",
     "anys_framework_register": "it cannot be undone, and works at most 16 times",
+    "anys_trace_start": "once for a whole trace, whose cost bench/trace measures",
+    "anys_trace_flush": "the same",
+    "anys_trace_stop": "the same",
     "get_include": "for build scripts",
-    "get_library": "for build scripts",
+    "get_cmake_dir": "the same",
+    "get_pkgconfig_dir": "the same",
+    "get_library": "the same",
 }
 # The names in python_scopes.py that hold an instance of each class.
 INSTANCES = {

@@ -43,28 +43,6 @@ template <class Body> double mean_ns(int calls, Body body) {
     return (now_ns() - start) / calls;
 }
 
-// Each thread's `body(thread, line_up)` calls `line_up` to start with the rest, and gives its time
-// a call over the same span. The mean is over all calls, so a thread counts by how many it made.
-template <class Body> double on_threads(int count, Body body) {
-    std::vector<std::thread> threads;
-    std::vector<double> results(count);
-    std::atomic<int> ready{0};
-    threads.reserve(count);
-    for (int i = 0; i < count; i++)
-        threads.emplace_back([&, i] {
-            results[i] = body(i, [&] {
-                for (ready++; ready < count;)
-                    std::this_thread::yield();
-            });
-        });
-    double calls_per_ns = 0;
-    for (int i = 0; i < count; i++) {
-        threads[i].join();
-        calls_per_ns += 1 / results[i];
-    }
-    return count / calls_per_ns;
-}
-
 // Medians. The rivals take turns, and take turns to go first, so that drift hits all alike. Past
 // the budget it stops at three rounds, and far past it at one.
 inline std::vector<double> race(int rounds, const std::vector<Round> &rivals,

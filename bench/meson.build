@@ -28,8 +28,8 @@ if 'cuda' in plugins
   needs = [anystream_dep, libc_parts, cuda_headers, libcuda]
   operations = static_library('operations',
     'operations/devices.cpp', 'operations/events.cpp', 'operations/memory.cpp',
-    'operations/operation.cpp', 'operations/streams.cpp', 'operations/waits.cpp',
-    'operations/work.cpp',
+    'operations/observers.cpp', 'operations/operation.cpp', 'operations/streams.cpp',
+    'operations/waits.cpp', 'operations/work.cpp',
     cpp_args: bench_args + ['-DKERNELS="@0@"'.format(meson.project_build_root() / 'tests/kernels')],
     dependencies: [needs, c10],
     kwargs: bench_settings,

@@ -19,6 +19,7 @@ static void getters() {
 static void names() {
     anys_version(), anys_status_name(ANYS_ERROR_USER), anys_capability_name(ANYS_CAPABILITY_IPC);
     anys_method_name(ANYS_METHOD_HELD), anys_stop_name(ANYS_STOP_BUDGET);
+    anys_action_name(ANYS_ACTION_RECORD);
 }
 
 static void describe() {
@@ -49,8 +50,9 @@ Operations device_operations() {
          "anys_device_backend anys_device_name anys_device_index anys_backend_name "
          "anys_backend_plugin anys_backend_driver",
          {TIMED(getters())}},
-        {"5 constant names",
-         "anys_version anys_status_name anys_capability_name anys_method_name anys_stop_name",
+        {"6 constant names",
+         "anys_version anys_status_name anys_capability_name anys_method_name anys_stop_name "
+         "anys_action_name",
          {TIMED(names())}},
         {"Describe a device", "anys_device_describe", {TIMED(describe())}},
         {"Priorities",

@@ -79,7 +79,7 @@ static void signal_manual() {
     anys_event_release(event);
 }
 
-static double import_events(Lane &lane) {
+static Stint import_events(Lane &lane) {
     Ours::Event owner;
     void *native;
     must(anys_event_export(owner.event, &native));
@@ -90,7 +90,7 @@ static double import_events(Lane &lane) {
     });
 }
 
-static double query_exported(Lane &lane) {
+static Stint query_exported(Lane &lane) {
     Ours::Event event;
     void *native;
     must(anys_event_export(event.event, &native));
@@ -114,15 +114,15 @@ static void share_natively() {
 }
 
 // In the event's own process, which the driver refuses.
-static double open_shared(Lane &lane) {
+static Stint open_shared(Lane &lane) {
     char handle[ANYS_IPC_HANDLE_BYTES];
     anys_event *shared = shared_event(handle), *opened;
-    double ns = lane.time([&] {
+    Stint stint = lane.time([&] {
         must(anys_event_ipc_open(gpu.device, handle, sizeof handle, 0, &opened));
         anys_event_release(opened);
     });
     anys_event_release(shared);
-    return ns;
+    return stint;
 }
 
 Operations event_operations() {

@@ -30,9 +30,9 @@ template <class Use> static Entrant on_pages(size_t bytes, Use use) {
         size_t page = sysconf(_SC_PAGESIZE);
         void *pages = std::aligned_alloc(page, (bytes + page - 1) / page * page);
         std::fill_n(static_cast<char *>(pages), bytes, 1);
-        double ns = lane.time([&] { use(pages); });
+        Stint stint = lane.time([&] { use(pages); });
         std::free(pages);
-        return ns;
+        return stint;
     };
 }
 

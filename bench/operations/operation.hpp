@@ -6,6 +6,11 @@
 #include <array>
 #include <climits>
 
+struct Stint {
+    double start_ns, end_ns;
+    int calls;
+};
+
 // One thread's part in a round. It queues on a stream of its own.
 struct Lane {
     int index;
@@ -16,8 +21,8 @@ struct Lane {
     anys_stream *stream = gpu.streams[index];
     CUstream native = gpu.natives[index];
 
-    // Nanoseconds a call. Lanes run for one span and not for one count, so that they overlap.
-    template <class Body> double time(Body body) {
+    // Lanes run for one span and not for one count, so that they overlap.
+    template <class Body> Stint time(Body body) {
         body();
         line_up();
         int calls = 0;
@@ -31,11 +36,11 @@ struct Lane {
             if (spent < span_ns / 8)
                 batch *= 4;
         }
-        return spent / calls;
+        return {start, start + spent, calls};
     }
 };
 
-using Entrant = std::function<double(Lane &)>;
+using Entrant = std::function<Stint(Lane &)>;
 using Entrants = std::array<Entrant, 3>; // by OURS, DRIVER and TORCH; empty for no such call
 
 struct Operation {
@@ -70,8 +75,8 @@ template <class Generic> Entrants each_rival(Generic generic) {
 constexpr size_t small_bytes = 256, large_bytes = 16 << 20;
 constexpr uint64_t long_timeout_ns = 3600'000'000'000;
 
-Operations device_operations(), event_operations(), memory_operations(), stream_operations(),
-    wait_operations(), work_operations();
+Operations device_operations(), event_operations(), memory_operations(), observer_operations(),
+    stream_operations(), wait_operations(), work_operations();
 
 // All that the device can do. Call set_up_streams first.
 const Operations &operations();

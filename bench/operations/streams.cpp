@@ -26,14 +26,14 @@ static void wrap(void *native) {
     anys_stream_release(stream);
 }
 
-static double wrap_foreign(Lane &lane) {
+static Stint wrap_foreign(Lane &lane) {
     CUstream native = native_stream(0);
-    double ns = lane.time([&] { wrap(native); });
+    Stint stint = lane.time([&] { wrap(native); });
     cu(cuStreamDestroy(native));
-    return ns;
+    return stint;
 }
 
-static double join_natively(Lane &lane) {
+static Stint join_natively(Lane &lane) {
     Driver::Event event;
     return lane.time([&] {
         event.record(lane.index);
@@ -50,9 +50,9 @@ static void current() {
 static Entrant in_scope(Entrant entrant) {
     return [entrant = std::move(entrant)](Lane &lane) {
         must(anys_stream_enter(lane.stream));
-        double ns = entrant(lane);
+        Stint stint = entrant(lane);
         must(anys_stream_leave(lane.stream));
-        return ns;
+        return stint;
     };
 }
 
@@ -64,14 +64,14 @@ static Entrant on_side_stream(Entrant entrant) {
         return in_scope(entrant);
     return [entrant = std::move(entrant)](Lane &lane) {
         c10::cuda::setCurrentCUDAStream(c10::cuda::getStreamFromPool());
-        double ns = entrant(lane);
+        Stint stint = entrant(lane);
         c10::cuda::setCurrentCUDAStream(c10::cuda::getDefaultCUDAStream());
-        return ns;
+        return stint;
     };
 }
 
 // What its guard does, less the exchange of devices.
-static double switch_in_c10(Lane &lane) {
+static Stint switch_in_c10(Lane &lane) {
     c10::cuda::CUDAStream stream(C10::streams[lane.index]);
     return lane.time([&] {
         auto before = c10::cuda::getCurrentCUDAStream(0);
@@ -80,7 +80,7 @@ static double switch_in_c10(Lane &lane) {
     });
 }
 
-static double set_in_c10(Lane &lane) {
+static Stint set_in_c10(Lane &lane) {
     c10::cuda::CUDAStream stream(C10::streams[lane.index]);
     return lane.time([&] { c10::cuda::setCurrentCUDAStream(stream); });
 }

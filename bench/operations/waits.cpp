@@ -78,11 +78,11 @@ template <class Ask> static Entrant round_trips(Ask ask) {
     };
 }
 
-static double through_port(Lane &lane) {
+static Stint through_port(Lane &lane) {
     Ours::Event event;
     anys_port *port;
     must(anys_port_create(&port));
-    double ns = lane.time([&] {
+    Stint stint = lane.time([&] {
         anys_status outcome;
         void *user;
         event.record(lane.index);
@@ -91,7 +91,7 @@ static double through_port(Lane &lane) {
             std::this_thread::yield();
     });
     anys_port_release(port);
-    return ns;
+    return stint;
 }
 
 static void port_cycle() {

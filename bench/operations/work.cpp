@@ -72,7 +72,7 @@ static void compare(anys_stream *stream, uint32_t count) {
         anys_measurement_release(measurement);
 }
 
-static double quantiles(Lane &lane) {
+static Stint quantiles(Lane &lane) {
     static anys_measurement *measurement = measure(lane.stream);
     return lane.time([&] { anys_measurement_quantile(measurement, 0.9); });
 }
