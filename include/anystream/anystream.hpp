@@ -71,7 +71,7 @@ class Counted : public Unique<Object, void, release> {
     Counted() = default;
     Counted(const Counted &other) noexcept : Base(add_reference(other.get())) {
     }
-    Counted(Counted &&) = default;
+    Counted(Counted &&) noexcept = default;
     Counted &operator=(Counted other) noexcept {
         Base::operator=(std::move(other));
         return *this;
@@ -171,6 +171,40 @@ class StreamScope : public Scope {
 
   private:
     Stream stream_;
+};
+
+/* Names the work queued on a stream, for the timeline and other observers. */
+class Range : public Scope {
+  public:
+    Range(anys_stream *stream, const char *name) noexcept
+        : Scope(anys_stream_range_begin(stream, name)), stream_(Stream::retain(stream)) {
+    }
+    ~Range() {
+        if (status() == ANYS_OK)
+            anys_stream_range_end(stream_.get());
+    }
+
+  private:
+    Stream stream_;
+};
+
+/* Keeps an observer attached. It must not end in an observer's function. */
+class Observation : public Scope {
+  public:
+    explicit Observation(const anys_observer &observer) noexcept : Observation(observer, 0) {
+    }
+    ~Observation() {
+        if (status() == ANYS_OK)
+            anys_observer_detach(id_);
+    }
+
+  private:
+    /* The base is made before the members, so the id goes through a parameter. */
+    Observation(const anys_observer &observer, uint64_t id) noexcept
+        : Scope(anys_observer_attach(&observer, &id)), id_(id) {
+    }
+
+    uint64_t id_;
 };
 
 } // namespace anys

@@ -1,5 +1,7 @@
 <abi-corpus version='2.1'>
   <elf-variable-symbols>
+    <elf-symbol name='anys_action_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='anys_action_name_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='anys_backend_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='anys_backend_at_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='anys_backend_count_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -28,6 +30,7 @@
     <elf-symbol name='anys_device_priorities_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='anys_device_properties_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='anys_device_synchronize_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='anys_dump_unfinished_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='anys_event_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='anys_event_create_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='anys_event_create_manual_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -77,6 +80,9 @@
     <elf-symbol name='anys_module_load_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='anys_module_load_file_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='anys_module_unload_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='anys_observer_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='anys_observer_attach_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='anys_observer_detach_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='anys_port_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='anys_port_create_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='anys_port_descriptor_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -104,6 +110,8 @@
     <elf-symbol name='anys_stream_options_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='anys_stream_priority_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='anys_stream_query_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='anys_stream_range_begin_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='anys_stream_range_end_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='anys_stream_release_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='anys_stream_retain_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='anys_stream_set_current_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -113,6 +121,9 @@
     <elf-symbol name='anys_stream_wait_stream_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='anys_stream_wrap_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='anys_thread_set_interrupt_check_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='anys_trace_flush_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='anys_trace_start_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='anys_trace_stop_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='anys_version_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='constants' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
   </elf-variable-symbols>
@@ -137,6 +148,28 @@
     <type-decl name='double' size-in-bits='64' id='a0eb0f08'/>
     <enum-decl name='constants' id='71b97ec5'>
       <underlying-type type-id='94b8df49'/>
+      <enumerator name='ANYS_ACTION_ALLOCATE_' value='12'/>
+      <enumerator name='ANYS_ACTION_CALL_' value='17'/>
+      <enumerator name='ANYS_ACTION_COPY_' value='14'/>
+      <enumerator name='ANYS_ACTION_DEVICE_SYNCHRONIZE_' value='11'/>
+      <enumerator name='ANYS_ACTION_EVENT_CREATE_' value='2'/>
+      <enumerator name='ANYS_ACTION_EVENT_RELEASE_' value='3'/>
+      <enumerator name='ANYS_ACTION_EVENT_SYNCHRONIZE_' value='8'/>
+      <enumerator name='ANYS_ACTION_FILL_' value='15'/>
+      <enumerator name='ANYS_ACTION_FLAG_CACHED_' value='1'/>
+      <enumerator name='ANYS_ACTION_FLAG_MEASURED_' value='2'/>
+      <enumerator name='ANYS_ACTION_FREE_' value='13'/>
+      <enumerator name='ANYS_ACTION_LAUNCH_' value='16'/>
+      <enumerator name='ANYS_ACTION_RANGE_BEGIN_' value='18'/>
+      <enumerator name='ANYS_ACTION_RANGE_END_' value='19'/>
+      <enumerator name='ANYS_ACTION_RECORD_' value='4'/>
+      <enumerator name='ANYS_ACTION_SIGNAL_' value='5'/>
+      <enumerator name='ANYS_ACTION_STREAM_CREATE_' value='0'/>
+      <enumerator name='ANYS_ACTION_STREAM_RELEASE_' value='1'/>
+      <enumerator name='ANYS_ACTION_STREAM_SYNCHRONIZE_' value='10'/>
+      <enumerator name='ANYS_ACTION_WAIT_ANY_' value='9'/>
+      <enumerator name='ANYS_ACTION_WAIT_EVENT_' value='6'/>
+      <enumerator name='ANYS_ACTION_WAIT_STREAM_' value='7'/>
       <enumerator name='ANYS_BACKEND_ABI_' value='1'/>
       <enumerator name='ANYS_BACKEND_DEFAULT_STREAMS_' value='2'/>
       <enumerator name='ANYS_BACKEND_DRIVERLESS_' value='4'/>
@@ -165,6 +198,7 @@
       <enumerator name='ANYS_ERROR_FORKED_' value='-11'/>
       <enumerator name='ANYS_ERROR_INTERRUPTED_' value='-20'/>
       <enumerator name='ANYS_ERROR_INVALID_ARGUMENT_' value='-1'/>
+      <enumerator name='ANYS_ERROR_IO_' value='-23'/>
       <enumerator name='ANYS_ERROR_NOT_FOUND_' value='-16'/>
       <enumerator name='ANYS_ERROR_NOT_READY_' value='-6'/>
       <enumerator name='ANYS_ERROR_NOT_RECORDED_' value='-7'/>
@@ -188,6 +222,7 @@
       <enumerator name='ANYS_MAX_FRAMEWORKS_' value='16'/>
       <enumerator name='ANYS_MAX_LABEL_BYTES_' value='255'/>
       <enumerator name='ANYS_MAX_MODULE_BYTES_' value='2147483648'/>
+      <enumerator name='ANYS_MAX_OBSERVERS_' value='16'/>
       <enumerator name='ANYS_MAX_SAMPLES_' value='10000000'/>
       <enumerator name='ANYS_MEASURE_COLD_CACHE_' value='1'/>
       <enumerator name='ANYS_MEASURE_DROP_LOSERS_' value='2'/>
@@ -210,6 +245,53 @@
     </enum-decl>
     <type-decl name='int' size-in-bits='32' id='95e97e5e'/>
     <type-decl name='long int' size-in-bits='64' id='95e97e5f'/>
+    <class-decl name='anys_action' size-in-bits='896' is-struct='yes' visibility='default' id='fc92785d'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='kind' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='96'>
+        <var-decl name='flags' type-id='8f92235e' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='device' type-id='ac92448d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='stream' type-id='874901ef' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='256'>
+        <var-decl name='other' type-id='874901ef' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='320'>
+        <var-decl name='event' type-id='4658edf5' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='384'>
+        <var-decl name='stream_id' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='448'>
+        <var-decl name='other_id' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='512'>
+        <var-decl name='event_id' type-id='9c313c2d' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='576'>
+        <var-decl name='name' type-id='80f4b756' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='640'>
+        <var-decl name='to' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='704'>
+        <var-decl name='from' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='768'>
+        <var-decl name='bytes' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='832'>
+        <var-decl name='launch' type-id='0e02eabb' visibility='default'/>
+      </data-member>
+    </class-decl>
     <class-decl name='anys_backend_driver_info' size-in-bits='4160' is-struct='yes' visibility='default' id='a4da09bd'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
@@ -640,6 +722,20 @@
         <var-decl name='samples_us' type-id='a6370261' visibility='default'/>
       </data-member>
     </class-decl>
+    <class-decl name='anys_observer' size-in-bits='256' is-struct='yes' visibility='default' id='51d61c49'>
+      <data-member access='public' layout-offset-in-bits='0'>
+        <var-decl name='size' type-id='b59d7dce' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='64'>
+        <var-decl name='before' type-id='e9fe1a51' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='128'>
+        <var-decl name='after' type-id='d84e8456' visibility='default'/>
+      </data-member>
+      <data-member access='public' layout-offset-in-bits='192'>
+        <var-decl name='user' type-id='eaa32e2f' visibility='default'/>
+      </data-member>
+    </class-decl>
     <class-decl name='anys_stream_options' size-in-bits='192' is-struct='yes' visibility='default' id='49205006'>
       <data-member access='public' layout-offset-in-bits='0'>
         <var-decl name='size' type-id='b59d7dce' visibility='default'/>
@@ -656,6 +752,7 @@
     <typedef-decl name='__uint32_t' type-id='f0981eec' id='62f1140c'/>
     <typedef-decl name='__uint64_t' type-id='f0981eeb' id='8910171f'/>
     <typedef-decl name='__uint8_t' type-id='002ac4a6' id='c51d6389'/>
+    <typedef-decl name='anys_action' type-id='fc92785d' id='e2cdc24a'/>
     <typedef-decl name='anys_backend' type-id='5f3fb615' id='76246938'/>
     <typedef-decl name='anys_backend_driver_info' type-id='a4da09bd' id='9dd113bc'/>
     <typedef-decl name='anys_backend_host' type-id='b843c068' id='eced20cf'/>
@@ -676,6 +773,7 @@
     <typedef-decl name='anys_measure_work' type-id='78723803' id='8c7c86e8'/>
     <typedef-decl name='anys_measurement' type-id='709e401d' id='f7935634'/>
     <typedef-decl name='anys_module' type-id='2d42f3c3' id='0001df18'/>
+    <typedef-decl name='anys_observer' type-id='51d61c49' id='770a58ca'/>
     <typedef-decl name='anys_port' type-id='5a51d7c0' id='d8a3020b'/>
     <typedef-decl name='anys_status' type-id='3ff5601b' id='a39787f2'/>
     <typedef-decl name='anys_stream' type-id='1ae09d77' id='63942470'/>
@@ -707,6 +805,7 @@
     <type-decl name='unsigned char' size-in-bits='8' id='002ac4a6'/>
     <type-decl name='unsigned int' size-in-bits='32' id='f0981eec'/>
     <type-decl name='unsigned long int' size-in-bits='64' id='f0981eeb'/>
+    <pointer-type-def type-id='e2cdc24a' size-in-bits='64' id='fc15755d'/>
     <pointer-type-def type-id='76246938' size-in-bits='64' id='e5e2b475'/>
     <pointer-type-def type-id='20290b5f' size-in-bits='64' id='ad47f253'/>
     <pointer-type-def type-id='e5e2b475' size-in-bits='64' id='42e1f18d'/>
@@ -740,6 +839,7 @@
     <pointer-type-def type-id='a7a8f3ad' size-in-bits='64' id='75f75d85'/>
     <pointer-type-def type-id='0001df18' size-in-bits='64' id='66502a13'/>
     <pointer-type-def type-id='66502a13' size-in-bits='64' id='493277bb'/>
+    <pointer-type-def type-id='770a58ca' size-in-bits='64' id='540827e1'/>
     <pointer-type-def type-id='d8a3020b' size-in-bits='64' id='91ddb446'/>
     <pointer-type-def type-id='91ddb446' size-in-bits='64' id='0c030604'/>
     <pointer-type-def type-id='a39787f2' size-in-bits='64' id='f9226d99'/>
@@ -750,6 +850,10 @@
     <pointer-type-def type-id='b9c9a5c0' size-in-bits='64' id='32246342'/>
     <pointer-type-def type-id='9b3b543e' size-in-bits='64' id='0bec2760'/>
     <pointer-type-def type-id='c894953d' size-in-bits='64' id='d8e6b335'/>
+    <pointer-type-def type-id='a84c031d' size-in-bits='64' id='26a90f95'/>
+    <pointer-type-def type-id='26a90f95' size-in-bits='64' id='9b23c9ad'/>
+    <qualified-type-def type-id='e2cdc24a' const='yes' id='a2321b3a'/>
+    <pointer-type-def type-id='a2321b3a' size-in-bits='64' id='64e09a30'/>
     <qualified-type-def type-id='76246938' const='yes' id='25210668'/>
     <pointer-type-def type-id='25210668' size-in-bits='64' id='b4fcd9e6'/>
     <qualified-type-def type-id='eced20cf' const='yes' id='21bd81bf'/>
@@ -769,8 +873,10 @@
     <qualified-type-def type-id='2cef5f17' const='yes' id='f65caf28'/>
     <pointer-type-def type-id='f65caf27' size-in-bits='64' id='e0e79177'/>
     <pointer-type-def type-id='f65caf28' size-in-bits='64' id='e0e79178'/>
-    <qualified-type-def type-id='fd4c22e3' const='yes' id='0311cb13'/>
+    <qualified-type-def type-id='169f6278' const='yes' id='0311cb13'/>
+    <qualified-type-def type-id='fd4c22e3' const='yes' id='0311cb14'/>
     <pointer-type-def type-id='0311cb13' size-in-bits='64' id='0e02eabb'/>
+    <pointer-type-def type-id='0311cb14' size-in-bits='64' id='0e02eabc'/>
     <qualified-type-def type-id='69c4195d' const='yes' id='7cef31ed'/>
     <pointer-type-def type-id='7cef31ed' size-in-bits='64' id='738b5c45'/>
     <qualified-type-def type-id='8c7c86e8' const='yes' id='33fe4b38'/>
@@ -779,6 +885,8 @@
     <pointer-type-def type-id='996bc6c9' size-in-bits='64' id='67aa1759'/>
     <qualified-type-def type-id='f7935634' const='yes' id='edc7c764'/>
     <pointer-type-def type-id='edc7c764' size-in-bits='64' id='9f7ebfca'/>
+    <qualified-type-def type-id='770a58ca' const='yes' id='a8194bda'/>
+    <pointer-type-def type-id='a8194bda' size-in-bits='64' id='8fd28ad0'/>
     <qualified-type-def type-id='d8a3020b' const='yes' id='7436fe7b'/>
     <pointer-type-def type-id='7436fe7b' size-in-bits='64' id='43925983'/>
     <qualified-type-def type-id='63942470' const='yes' id='5bee5820'/>
@@ -802,6 +910,7 @@
     <pointer-type-def type-id='a0eb0f08' size-in-bits='64' id='7408d286'/>
     <pointer-type-def type-id='3ff5601b' size-in-bits='64' id='4aafb922'/>
     <pointer-type-def type-id='b59d7dce' size-in-bits='64' id='78c01427'/>
+    <pointer-type-def type-id='276427e1' size-in-bits='64' id='1db260e5'/>
     <pointer-type-def type-id='f0b47393' size-in-bits='64' id='75d60bd7'/>
     <pointer-type-def type-id='a2e59bd7' size-in-bits='64' id='1a7329d3'/>
     <pointer-type-def type-id='3d15c627' size-in-bits='64' id='76ef5f3b'/>
@@ -848,6 +957,7 @@
     <pointer-type-def type-id='1c12bbf9' size-in-bits='64' id='23ae5615'/>
     <pointer-type-def type-id='b1422305' size-in-bits='64' id='17e05ad1'/>
     <pointer-type-def type-id='9206239a' size-in-bits='64' id='21d78dfc'/>
+    <pointer-type-def type-id='9b856cf8' size-in-bits='64' id='d160e61a'/>
     <pointer-type-def type-id='c899b0fe' size-in-bits='64' id='b456dc20'/>
     <pointer-type-def type-id='84e7518d' size-in-bits='64' id='91b72119'/>
     <pointer-type-def type-id='d334438b' size-in-bits='64' id='49f9f797'/>
@@ -855,13 +965,17 @@
     <pointer-type-def type-id='be462b45' size-in-bits='64' id='4b1746c9'/>
     <pointer-type-def type-id='31adf92d' size-in-bits='64' id='ba16f2f9'/>
     <pointer-type-def type-id='28a0b937' size-in-bits='64' id='c805d993'/>
+    <pointer-type-def type-id='f750a879' size-in-bits='64' id='1f58da5d'/>
     <pointer-type-def type-id='a1e1ec8e' size-in-bits='64' id='4f6700e8'/>
+    <pointer-type-def type-id='4cabdb33' size-in-bits='64' id='3209fe8f'/>
+    <pointer-type-def type-id='5113b296' size-in-bits='64' id='70487b28'/>
     <pointer-type-def type-id='639cb162' size-in-bits='64' id='0931c17c'/>
     <pointer-type-def type-id='d6f85ba3' size-in-bits='64' id='190daf3f'/>
     <pointer-type-def type-id='c70fa2e8' size-in-bits='64' id='2e711a2a'/>
     <pointer-type-def type-id='82fed0fb' size-in-bits='64' id='4a31db87'/>
     <pointer-type-def type-id='42200033' size-in-bits='64' id='882063a7'/>
     <pointer-type-def type-id='de5ab175' size-in-bits='64' id='9cfad9b1'/>
+    <pointer-type-def type-id='db7d07ef' size-in-bits='64' id='f02a5e83'/>
     <pointer-type-def type-id='1358846b' size-in-bits='64' id='018e9e6f'/>
     <pointer-type-def type-id='7876aa71' size-in-bits='64' id='e5a07005'/>
     <pointer-type-def type-id='9efbfb11' size-in-bits='64' id='b9b212f5'/>
@@ -903,6 +1017,8 @@
     <pointer-type-def type-id='6afbf516' size-in-bits='64' id='3cd82900'/>
     <pointer-type-def type-id='aca55f67' size-in-bits='64' id='159d8e0b'/>
     <pointer-type-def type-id='c6be4a0c' size-in-bits='64' id='d9d3809e'/>
+    <pointer-type-def type-id='8c144884' size-in-bits='64' id='d84e8456'/>
+    <pointer-type-def type-id='3f9c60bd' size-in-bits='64' id='e9fe1a51'/>
     <pointer-type-def type-id='07ecae3d' size-in-bits='64' id='edb7dc61'/>
     <pointer-type-def type-id='c1ad461c' size-in-bits='64' id='d0f54226'/>
     <pointer-type-def type-id='7b5ced03' size-in-bits='64' id='f1eb0faf'/>
@@ -921,6 +1037,8 @@
     <class-decl name='anys_port' is-struct='yes' visibility='default' is-declaration-only='yes' id='5a51d7c0'/>
     <class-decl name='anys_stream' is-struct='yes' visibility='default' is-declaration-only='yes' id='1ae09d77'/>
     <type-decl name='void' id='48b5725f'/>
+    <var-decl name='anys_action_' type-id='fc15755d' mangled-name='anys_action_' visibility='default' elf-symbol-id='anys_action_'/>
+    <var-decl name='anys_action_name_' type-id='8f576f9b' mangled-name='anys_action_name_' visibility='default' elf-symbol-id='anys_action_name_'/>
     <var-decl name='anys_backend_' type-id='e5e2b475' mangled-name='anys_backend_' visibility='default' elf-symbol-id='anys_backend_'/>
     <var-decl name='anys_backend_at_' type-id='4a31db87' mangled-name='anys_backend_at_' visibility='default' elf-symbol-id='anys_backend_at_'/>
     <var-decl name='anys_backend_count_' type-id='0838a534' mangled-name='anys_backend_count_' visibility='default' elf-symbol-id='anys_backend_count_'/>
@@ -949,6 +1067,7 @@
     <var-decl name='anys_device_priorities_' type-id='0bd863f9' mangled-name='anys_device_priorities_' visibility='default' elf-symbol-id='anys_device_priorities_'/>
     <var-decl name='anys_device_properties_' type-id='6bf07193' mangled-name='anys_device_properties_' visibility='default' elf-symbol-id='anys_device_properties_'/>
     <var-decl name='anys_device_synchronize_' type-id='565668d1' mangled-name='anys_device_synchronize_' visibility='default' elf-symbol-id='anys_device_synchronize_'/>
+    <var-decl name='anys_dump_unfinished_' type-id='1f58da5d' mangled-name='anys_dump_unfinished_' visibility='default' elf-symbol-id='anys_dump_unfinished_'/>
     <var-decl name='anys_event_' type-id='4658edf5' mangled-name='anys_event_' visibility='default' elf-symbol-id='anys_event_'/>
     <var-decl name='anys_event_create_' type-id='bc88219f' mangled-name='anys_event_create_' visibility='default' elf-symbol-id='anys_event_create_'/>
     <var-decl name='anys_event_create_manual_' type-id='bc8821a0' mangled-name='anys_event_create_manual_' visibility='default' elf-symbol-id='anys_event_create_manual_'/>
@@ -998,6 +1117,9 @@
     <var-decl name='anys_module_load_' type-id='d82aad63' mangled-name='anys_module_load_' visibility='default' elf-symbol-id='anys_module_load_'/>
     <var-decl name='anys_module_load_file_' type-id='3614ff5a' mangled-name='anys_module_load_file_' visibility='default' elf-symbol-id='anys_module_load_file_'/>
     <var-decl name='anys_module_unload_' type-id='5282b607' mangled-name='anys_module_unload_' visibility='default' elf-symbol-id='anys_module_unload_'/>
+    <var-decl name='anys_observer_' type-id='540827e1' mangled-name='anys_observer_' visibility='default' elf-symbol-id='anys_observer_'/>
+    <var-decl name='anys_observer_attach_' type-id='3209fe8f' mangled-name='anys_observer_attach_' visibility='default' elf-symbol-id='anys_observer_attach_'/>
+    <var-decl name='anys_observer_detach_' type-id='f02a5e83' mangled-name='anys_observer_detach_' visibility='default' elf-symbol-id='anys_observer_detach_'/>
     <var-decl name='anys_port_' type-id='91ddb446' mangled-name='anys_port_' visibility='default' elf-symbol-id='anys_port_'/>
     <var-decl name='anys_port_create_' type-id='6286a60a' mangled-name='anys_port_create_' visibility='default' elf-symbol-id='anys_port_create_'/>
     <var-decl name='anys_port_descriptor_' type-id='47b091e3' mangled-name='anys_port_descriptor_' visibility='default' elf-symbol-id='anys_port_descriptor_'/>
@@ -1025,6 +1147,8 @@
     <var-decl name='anys_stream_options_' type-id='db02d11c' mangled-name='anys_stream_options_' visibility='default' elf-symbol-id='anys_stream_options_'/>
     <var-decl name='anys_stream_priority_' type-id='3cd93ff6' mangled-name='anys_stream_priority_' visibility='default' elf-symbol-id='anys_stream_priority_'/>
     <var-decl name='anys_stream_query_' type-id='af0476eb' mangled-name='anys_stream_query_' visibility='default' elf-symbol-id='anys_stream_query_'/>
+    <var-decl name='anys_stream_range_begin_' type-id='d160e61a' mangled-name='anys_stream_range_begin_' visibility='default' elf-symbol-id='anys_stream_range_begin_'/>
+    <var-decl name='anys_stream_range_end_' type-id='af0476eb' mangled-name='anys_stream_range_end_' visibility='default' elf-symbol-id='anys_stream_range_end_'/>
     <var-decl name='anys_stream_release_' type-id='d9d3809e' mangled-name='anys_stream_release_' visibility='default' elf-symbol-id='anys_stream_release_'/>
     <var-decl name='anys_stream_retain_' type-id='02e1a16e' mangled-name='anys_stream_retain_' visibility='default' elf-symbol-id='anys_stream_retain_'/>
     <var-decl name='anys_stream_set_current_' type-id='af0476eb' mangled-name='anys_stream_set_current_' visibility='default' elf-symbol-id='anys_stream_set_current_'/>
@@ -1034,6 +1158,9 @@
     <var-decl name='anys_stream_wait_stream_' type-id='23ae5615' mangled-name='anys_stream_wait_stream_' visibility='default' elf-symbol-id='anys_stream_wait_stream_'/>
     <var-decl name='anys_stream_wrap_' type-id='d9fdd7c1' mangled-name='anys_stream_wrap_' visibility='default' elf-symbol-id='anys_stream_wrap_'/>
     <var-decl name='anys_thread_set_interrupt_check_' type-id='d0f54226' mangled-name='anys_thread_set_interrupt_check_' visibility='default' elf-symbol-id='anys_thread_set_interrupt_check_'/>
+    <var-decl name='anys_trace_flush_' type-id='1db260e5' mangled-name='anys_trace_flush_' visibility='default' elf-symbol-id='anys_trace_flush_'/>
+    <var-decl name='anys_trace_start_' type-id='70487b28' mangled-name='anys_trace_start_' visibility='default' elf-symbol-id='anys_trace_start_'/>
+    <var-decl name='anys_trace_stop_' type-id='1db260e5' mangled-name='anys_trace_stop_' visibility='default' elf-symbol-id='anys_trace_stop_'/>
     <var-decl name='anys_version_' type-id='e5f872ed' mangled-name='anys_version_' visibility='default' elf-symbol-id='anys_version_'/>
     <var-decl name='constants' type-id='71b97ec5' mangled-name='constants' visibility='default' elf-symbol-id='constants'/>
     <function-type size-in-bits='64' id='20290b5f'>
@@ -1099,6 +1226,9 @@
       <parameter type-id='9f7ebfca'/>
       <parameter type-id='a0eb0f08'/>
       <return type-id='a0eb0f08'/>
+    </function-type>
+    <function-type size-in-bits='64' id='276427e1'>
+      <return type-id='a39787f2'/>
     </function-type>
     <function-type size-in-bits='64' id='a2e59bd7'>
       <parameter type-id='e5e2b475'/>
@@ -1341,7 +1471,7 @@
     <function-type size-in-bits='64' id='4da5fdc6'>
       <parameter type-id='874901ef'/>
       <parameter type-id='532e0f04'/>
-      <parameter type-id='0e02eabb'/>
+      <parameter type-id='0e02eabc'/>
       <return type-id='a39787f2'/>
     </function-type>
     <function-type size-in-bits='64' id='1c12bbf9'>
@@ -1362,6 +1492,11 @@
       <parameter type-id='eb502d56'/>
       <parameter type-id='738b5c45'/>
       <parameter type-id='75f75d85'/>
+      <return type-id='a39787f2'/>
+    </function-type>
+    <function-type size-in-bits='64' id='9b856cf8'>
+      <parameter type-id='874901ef'/>
+      <parameter type-id='80f4b756'/>
       <return type-id='a39787f2'/>
     </function-type>
     <function-type size-in-bits='64' id='c899b0fe'>
@@ -1405,8 +1540,17 @@
       <parameter type-id='b59d7dce'/>
       <return type-id='a39787f2'/>
     </function-type>
+    <function-type size-in-bits='64' id='f750a879'>
+      <parameter type-id='9b23c9ad'/>
+      <return type-id='a39787f2'/>
+    </function-type>
     <function-type size-in-bits='64' id='a1e1ec8e'>
       <parameter type-id='43926186'/>
+      <return type-id='a39787f2'/>
+    </function-type>
+    <function-type size-in-bits='64' id='4cabdb33'>
+      <parameter type-id='8fd28ad0'/>
+      <parameter type-id='5d6479ae'/>
       <return type-id='a39787f2'/>
     </function-type>
     <function-type size-in-bits='64' id='d5314f97'>
@@ -1416,6 +1560,10 @@
     <function-type size-in-bits='64' id='daa5177c'>
       <parameter type-id='c23497be'/>
       <return type-id='3ff5601b'/>
+    </function-type>
+    <function-type size-in-bits='64' id='5113b296'>
+      <parameter type-id='80f4b756'/>
+      <return type-id='a39787f2'/>
     </function-type>
     <function-type size-in-bits='64' id='639cb162'>
       <parameter type-id='80f4b756'/>
@@ -1434,6 +1582,10 @@
     </function-type>
     <function-type size-in-bits='64' id='7876aa71'>
       <parameter type-id='90421557'/>
+      <return type-id='a39787f2'/>
+    </function-type>
+    <function-type size-in-bits='64' id='db7d07ef'>
+      <parameter type-id='9c313c2d'/>
       <return type-id='a39787f2'/>
     </function-type>
     <function-type size-in-bits='64' id='82fed0fb'>
@@ -1574,7 +1726,7 @@
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='eaa32e2f'/>
       <parameter type-id='eaa32e2f'/>
-      <parameter type-id='0e02eabb'/>
+      <parameter type-id='0e02eabc'/>
       <return type-id='a39787f2'/>
     </function-type>
     <function-type size-in-bits='64' id='30fb4026'>
@@ -1648,6 +1800,17 @@
     </function-type>
     <function-type size-in-bits='64' id='c6be4a0c'>
       <parameter type-id='874901ef'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='8c144884'>
+      <parameter type-id='64e09a30'/>
+      <parameter type-id='a39787f2'/>
+      <parameter type-id='eaa32e2f'/>
+      <return type-id='48b5725f'/>
+    </function-type>
+    <function-type size-in-bits='64' id='3f9c60bd'>
+      <parameter type-id='64e09a30'/>
+      <parameter type-id='eaa32e2f'/>
       <return type-id='48b5725f'/>
     </function-type>
     <function-type size-in-bits='64' id='7432be4a'>

@@ -7,12 +7,14 @@
 
 static std::map<const void *, int> releases;
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types
 #define COUNT_CALLS(Result, name, Object)             \
     extern "C" Result __real_##name(Object *object);  \
     extern "C" Result __wrap_##name(Object *object) { \
         releases[object]++;                           \
         return __real_##name(object);                 \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 COUNT_CALLS(void, anys_stream_release, anys_stream)
 COUNT_CALLS(void, anys_event_release, anys_event)
 COUNT_CALLS(void, anys_port_release, anys_port)
