@@ -10,7 +10,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#define ANYS_NAME_BYTES 32
+#define ANYS_NAME_BYTES (ANYS_MAX_BACKEND_NAME_BYTES + 1)
 
 typedef const anys_backend_vtable *anys_backend_entry_point(uint32_t abi,
                                                             const anys_backend_host *host);

@@ -4,8 +4,6 @@
 
 #include "core/backend.h"
 
-#define ANYS_MAX_DEVICES 4096
-
 struct anys_device {
     anys_backend *backend;
     uint32_t index;

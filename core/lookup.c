@@ -93,6 +93,8 @@ static anys_status find_backend(const char *name, anys_backend **found) {
             return ANYS_OK;
     }
     anys_plugin_note_missing(name);
+    if (count == ANYS_MAX_BACKENDS)
+        anys_note_cause("%s, within the limit of %d backends", anys_cause(), ANYS_MAX_BACKENDS);
     for (uint32_t i = 0; i < count; i++)
         anys_note_cause("%s%s%s", anys_cause(), i ? ", " : "; the backends here are ",
                         backends[i].name);

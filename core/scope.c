@@ -32,6 +32,7 @@ static anys_scope **innermost(anys_thread *self, const anys_device *device) {
 static void close_scope(anys_scope **link) {
     anys_scope *scope = *link;
     *link = scope->outer;
+    anys_thread_self()->scope_count--;
     anys_stream_release(scope->entered);
     anys_stream_release(scope->stream);
     free(scope);
@@ -158,6 +159,10 @@ static anys_status open_scope(anys_stream *stream, bool base) {
     anys_thread *self = anys_thread_self();
     ANYS_TRY(anys_stream_admit_here(stream));
     ANYS_TRY(anys_thread_adopt(self));
+    if (self->scope_count == ANYS_MAX_SCOPES)
+        return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT,
+                         "this thread is at the limit of %d scopes; is anys_stream_leave missing?",
+                         ANYS_MAX_SCOPES);
     anys_scope *scope = malloc(sizeof *scope);
     if (!scope)
         return ANYS_FAIL_NO_MEMORY();
@@ -171,6 +176,7 @@ static anys_status open_scope(anys_stream *stream, bool base) {
     scope->entered = base ? NULL : anys_stream_retain(stream);
     scope->stream = anys_stream_retain(stream);
     self->scopes = scope;
+    self->scope_count++;
     return ANYS_OK;
 }
 

@@ -2,11 +2,10 @@
 #ifndef ANYS_CORE_THREAD_H
 #define ANYS_CORE_THREAD_H
 
-#include <anystream/status.h>
+#include <anystream/device.h>
 
 #include <stdbool.h>
 
-#define ANYS_MAX_BACKENDS 64
 #define ANYS_POOL_CACHES 32
 
 typedef struct anys_context anys_context;
@@ -35,6 +34,7 @@ typedef struct anys_thread {
     uint64_t serial;         /* unique and nonzero once adopted */
     anys_event *spare_event; /* saves a malloc and a free where events are used one at a time */
     struct anys_scope *scopes;
+    uint32_t scope_count;
     anys_stream *followed; /* a framework's stream, kept for the next anys_stream_current */
     anys_status (*interrupt_check)(void *user);
     void *interrupt_user;

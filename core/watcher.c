@@ -2,6 +2,8 @@
 
 #include "core/process.h"
 
+#include <anystream/notify.h>
+
 #include <semaphore.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
@@ -20,7 +22,7 @@
 static struct watcher {
     anys_tracks tracks; /* its lock guards all of this */
     anys_heap deadlines;
-    size_t holds;
+    size_t watches, holds;
     anys_job_list callbacks; /* lanes that are ready to run */
     anys_job start, stand_by;
     bool manned, standby, sleeping;
@@ -48,6 +50,7 @@ static void end(anys_tracked *tracked, anys_status outcome, void *unused) {
     anys_watch *watch = ANYS_OWNER(tracked, anys_watch, tracked);
     lock();
     anys_heap_remove(&watcher.deadlines, &watch->deadline);
+    watcher.watches--;
     watcher.holds -= watch->holds_stream;
     unlock();
     watch->end(watch, outcome);
@@ -65,6 +68,7 @@ static void expire(uint64_t now) {
         anys_heap_remove(&watcher.deadlines, &watch->deadline);
         if (watch->tracked.recording)
             anys_tracks_remove(&watcher.tracks, &watch->tracked);
+        watcher.watches--;
         watch->expired = true;
         unlock();
         watch->end(watch, ANYS_ERROR_TIMEOUT);
@@ -229,16 +233,23 @@ static anys_status add(anys_watch *watch, uint64_t timeout_ns) {
     }
     anys_status status =
         watch->tracked.recording ? anys_tracks_add(&watcher.tracks, &watch->tracked) : ANYS_OK;
-    if (status < 0)
+    if (status < 0) {
         anys_heap_remove(&watcher.deadlines, &watch->deadline);
-    else
-        watcher.holds += watch->holds_stream;
-    return status;
+        return status;
+    }
+    watcher.watches++;
+    watcher.holds += watch->holds_stream;
+    return ANYS_OK;
 }
 
 anys_status anys_watcher_add(anys_watch *watch, uint64_t timeout_ns) {
     lock();
-    anys_status status = add(watch, timeout_ns);
+    anys_status status = watcher.watches < ANYS_MAX_WATCHES
+                             ? add(watch, timeout_ns)
+                             : ANYS_FAIL(ANYS_ERROR_OUT_OF_MEMORY,
+                                         "the process is at the limit of %d pending notifications, "
+                                         "port watches, holds and deadlines",
+                                         ANYS_MAX_WATCHES);
     unlock();
     return status;
 }
@@ -246,6 +257,7 @@ anys_status anys_watcher_add(anys_watch *watch, uint64_t timeout_ns) {
 bool anys_watcher_cancel(anys_watch *watch) {
     lock();
     bool listed = watch->deadline.place;
+    watcher.watches -= listed;
     anys_heap_remove(&watcher.deadlines, &watch->deadline);
     unlock();
     return listed;

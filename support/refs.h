@@ -12,8 +12,10 @@ static inline void anys_refs_start(anys_refs *refs, uint32_t count) {
     atomic_store_explicit(refs, count, memory_order_relaxed);
 }
 
+/* Only a leak gets past 2^31. The count then stays high, since a wrap would free a live object. */
 static inline void anys_refs_add(anys_refs *refs) {
-    atomic_fetch_add_explicit(refs, 1, memory_order_relaxed);
+    if (atomic_fetch_add_explicit(refs, 1, memory_order_relaxed) > INT32_MAX)
+        anys_refs_start(refs, UINT32_C(3) << 30);
 }
 
 /* True for the last reference. A sole owner has nobody to race, so it skips the locked operation.

@@ -11,7 +11,6 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#define MAX_DEVICES 1024
 #define BLANKS " \t\r\n"
 
 static anys_status open_driver(anys_backend_driver_info *driver) {
@@ -20,10 +19,10 @@ static anys_status open_driver(anys_backend_driver_info *driver) {
     if (wanted && wanted[strspn(wanted, BLANKS)]) {
         char *end;
         count = strtol(wanted, &end, 10);
-        if (end[strspn(end, BLANKS)] || count < 1 || count > MAX_DEVICES)
+        if (end[strspn(end, BLANKS)] || count < 1 || count > ANYS_MAX_CPU_DEVICES)
             return ANYS_HOST_FAIL(ANYS_ERROR_INVALID_ARGUMENT,
                                   "ANYS_CPU_DEVICES is \"%.64s\", not a number from 1 to %d",
-                                  wanted, MAX_DEVICES);
+                                  wanted, ANYS_MAX_CPU_DEVICES);
     }
     driver->device_count = (uint32_t)count;
     return ANYS_OK;

@@ -13,8 +13,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#define MAX_SHARED_BYTES (16U << 20)
-
 /* The loader knows an object by its path, so the descriptor stays open while that path is taken. */
 typedef struct cpu_module {
     void *library;
@@ -103,10 +101,10 @@ static size_t aligned(size_t bytes) {
 }
 
 anys_status anys_cpu_launch(void *context, void *stream, void *kernel, const anys_launch *launch) {
-    if (launch->shared_bytes > MAX_SHARED_BYTES)
+    if (launch->shared_bytes > ANYS_MAX_CPU_SHARED_BYTES)
         return ANYS_HOST_FAIL(ANYS_ERROR_INVALID_ARGUMENT,
                               "%u bytes of shared memory are past the limit of %u",
-                              launch->shared_bytes, MAX_SHARED_BYTES);
+                              launch->shared_bytes, ANYS_MAX_CPU_SHARED_BYTES);
     size_t header = aligned(sizeof(cpu_launch) + launch->argument_count * sizeof(void *));
     size_t bytes = header + launch->shared_bytes;
     for (uint32_t i = 0; i < launch->argument_count; i++)

@@ -4,6 +4,11 @@
 
 #include <anystream/status.h>
 
+#define ANYS_MAX_BACKENDS 64 /* "cpu" included; further plugins are not loaded */
+#define ANYS_MAX_BACKEND_NAME_BYTES 31
+#define ANYS_MAX_DEVICES 4096     /* together; a backend that would pass it is ANYS_ERROR_DRIVER */
+#define ANYS_MAX_CPU_DEVICES 1024 /* that $ANYS_CPU_DEVICES can ask for */
+
 /* How many backends there are: the plugins by name, broken ones included, then "cpu". The first
  * call loads the plugins, which initialises no driver. */
 ANYS_API uint32_t anys_backend_count(void);

@@ -4,7 +4,8 @@
  * A shared event is pinned, has no timing, and takes a file descriptor in each process.
  *
  * On the CPU, a failure crosses to the other process, and a record whose process dies ends with
- * ANYS_ERROR_ABANDONED. On CUDA neither does: such a record stays pending. */
+ * ANYS_ERROR_ABANDONED. On CUDA neither does: such a record stays pending. A wait on the CPU
+ * keeps its recording through 1,023 later records, and may end with one that is later still. */
 #ifndef ANYSTREAM_IPC_H
 #define ANYSTREAM_IPC_H
 

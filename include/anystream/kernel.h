@@ -11,6 +11,7 @@
 #define ANYS_MAX_MODULE_BYTES ((size_t)1 << 31)
 #define ANYS_MAX_ARGUMENTS 1024
 #define ANYS_MAX_ARGUMENT_BYTES 32764 /* of one launch, together */
+#define ANYS_MAX_CPU_SHARED_BYTES (16U << 20)
 
 /* Loads a module from bytes, which are copied. A GPU's driver may block until the device is idle.
  * ANYS_ERROR_BAD_MODULE comes with the compiler's log where there is one. */

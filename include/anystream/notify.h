@@ -10,6 +10,10 @@
 
 #include <anystream/status.h>
 
+/* How many of these can be pending in a process: notifications, port watches, manual events with a
+ * timeout, and stream waits that need a hold. One more is ANYS_ERROR_OUT_OF_MEMORY. */
+#define ANYS_MAX_WATCHES 1000000
+
 /* Runs `done` once with the outcome: never inline, on a library thread, in recording order within
  * a stream, and with anys_last_error set if it is a failure. If this call fails, `done` never runs,
  * and at exit it may not.

@@ -9,6 +9,7 @@
 #include <anystream/status.h>
 
 #define ANYS_MAX_LABEL_BYTES 255
+#define ANYS_MAX_SCOPES 4096 /* open on one thread; one more is ANYS_ERROR_INVALID_ARGUMENT */
 
 typedef struct anys_stream_options {
     size_t size;
@@ -101,9 +102,10 @@ ANYS_API anys_status anys_stream_wait_stream(anys_stream *stream, anys_stream *o
 /* Runs `call` in stream order on another thread, exactly once, and passes it the stream's status.
  * Any result but ANYS_OK fails the stream. If this call fails, `call` never runs.
  *
- * On the CPU a blocked function stalls no other stream; on a GPU it can stall the host functions of
- * others. A function on a GPU's stream must not call that GPU's driver: those of our calls that
- * would are refused with ANYS_ERROR_DEADLOCK. ANYS_ERROR_CAPTURING during a capture. */
+ * On the CPU a blocked function stalls no other stream, as long as the system gives a thread for
+ * each; on a GPU it can stall the host functions of others. A function on a GPU's stream must not
+ * call that GPU's driver: those of our calls that would are refused with ANYS_ERROR_DEADLOCK.
+ * ANYS_ERROR_CAPTURING during a capture. */
 ANYS_API anys_status anys_stream_call(anys_stream *stream,
                                       anys_status (*call)(anys_status status, void *user),
                                       void *user);

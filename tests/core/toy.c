@@ -23,7 +23,7 @@ static anys_status open_driver(anys_backend_driver_info *driver) {
         return host->fail(ANYS_ERROR_NO_DEVICE, "no toy is plugged in");
     if (has("broken"))
         return host->fail(ANYS_ERROR_DRIVER, "the toy is broken");
-    driver->device_count = 2;
+    driver->device_count = has("1024_devices") ? 1024 : 2;
     snprintf(driver->description, sizeof driver->description, "toy driver 1.0");
     return ANYS_OK;
 }

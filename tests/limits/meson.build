@@ -1,4 +1,5 @@
-limits_exe = executable('test-limits', 'resources.c', 'scale.c', '../core/fixture.c',
+limits_exe = executable('test-limits', 'resources.c', 'scale.c', 'stated.c',
+  '../core/fixture.c',
   c_args: [
     '-DBUILD_FOLDER="@0@"'.format(meson.project_build_root() / 'tests/core'),
     '-DSANITIZERS="@0@"'.format(get_option('b_sanitize')),

@@ -54,8 +54,9 @@ Test(resources, arguments) {
 }
 
 Test(resources, shared_memory) {
-    assert_ok(launch(1, 0, 16 << 20));
-    assert_fails(ANYS_ERROR_INVALID_ARGUMENT, "limit of 16777216", launch(1, 0, (16 << 20) + 1));
+    assert_ok(launch(1, 0, ANYS_MAX_CPU_SHARED_BYTES));
+    assert_fails(ANYS_ERROR_INVALID_ARGUMENT, "limit of 16777216",
+                 launch(1, 0, ANYS_MAX_CPU_SHARED_BYTES + 1));
 }
 
 /* No machine has the memory to read it first. */
