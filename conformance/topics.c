@@ -6,7 +6,8 @@ static const conformance_case *const topics[] = {
     native_event_cases,  memory_cases, transfer_cases, module_cases,      launch_cases,
     peer_cases,          notify_cases, watchdog_cases, wait_many_cases,   port_cases,
     cross_backend_cases, manual_cases, ipc_cases,      ipc_process_cases, thread_cases,
-    race_cases,          timer_cases,  binding_cases,  bad_input_cases,
+    race_cases,          timer_cases,  observer_cases, unfinished_cases,  binding_cases,
+    bad_input_cases,
 };
 
 const conformance_case *conformance_case_at(size_t index) {

@@ -33,6 +33,8 @@ extern const conformance_case ipc_process_cases[];
 extern const conformance_case thread_cases[];
 extern const conformance_case race_cases[];
 extern const conformance_case timer_cases[];
+extern const conformance_case observer_cases[];
+extern const conformance_case unfinished_cases[];
 extern const conformance_case binding_cases[];
 extern const conformance_case bad_input_cases[];
 

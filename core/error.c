@@ -12,6 +12,7 @@
 
 static _Thread_local char cause[ANYS_CAUSE_BYTES];
 static _Thread_local char last_error[ANYS_CAUSE_BYTES + 2 * ANYS_MAX_LABEL_BYTES];
+static _Thread_local anys_status stated; /* by anys_fail, while that is the last error */
 
 void anys_note_cause(const char *format, ...) {
     char text[sizeof cause];
@@ -28,6 +29,7 @@ const char *anys_cause(void) {
 
 void anys_publish_error(const char *call, const anys_device *device, const anys_stream *stream) {
     anys_thread_self()->errors++;
+    stated = ANYS_OK;
     if (stream) {
         const char *label = anys_stream_label(stream);
         snprintf(last_error, sizeof last_error, "%s on %s, " ANYS_STREAM_FORMAT ": %s", call,
@@ -43,7 +45,13 @@ anys_status anys_fail(anys_status status, const char *text) {
     anys_note_cause("%s", text ? text : anys_status_name(status));
     snprintf(last_error, sizeof last_error, "%s", cause);
     anys_thread_self()->errors++;
-    return status;
+    return stated = status;
+}
+
+const char *anys_take_stated_cause(anys_status status) {
+    const char *text = stated == status ? last_error : "";
+    stated = ANYS_OK;
+    return text;
 }
 
 void anys_note_user_failure(uint64_t errors_before) {
@@ -85,6 +93,7 @@ const char *anys_status_name(anys_status status) {
         NAME(ANYS_ERROR_ABANDONED);
         NAME(ANYS_ERROR_USER);
         NAME(ANYS_ERROR_IO);
+        NAME(ANYS_ERROR_EXPIRED);
     default:
         return "unknown status";
     }

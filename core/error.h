@@ -30,6 +30,9 @@ const char *anys_cause(void);
 __attribute__((cold)) void anys_publish_error(const char *call, const anys_device *device,
                                               const anys_stream *stream);
 
+/* The text of an anys_fail with this status, once, if that is the last error; else "". */
+const char *anys_take_stated_cause(anys_status status);
+
 /* Adds the last error to the noted cause if a user's function, now failed, set it. */
 void anys_note_user_failure(uint64_t errors_before);
 

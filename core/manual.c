@@ -124,9 +124,11 @@ anys_status anys_event_create_manual(anys_device *device, uint64_t timeout_ns, a
 }
 
 static anys_status give_outcome(deadline *limit, anys_status outcome) {
-    if (outcome < 0)
-        anys_note_cause("the host failed the event with %" PRId32 " (%s)", outcome,
-                        anys_status_name(outcome));
+    if (outcome < 0) {
+        const char *stated = anys_take_stated_cause(outcome);
+        anys_note_cause("the host failed the event with %" PRId32 " (%s)%s%s", outcome,
+                        anys_status_name(outcome), *stated ? ": " : "", stated);
+    }
     /* A waiter may release the event as soon as it is decided. */
     anys_refs_add(&limit->refs);
     anys_status status = ANYS_OK;

@@ -47,7 +47,7 @@ static anys_status load_bytes(anys_device *device, const void *image, size_t byt
     ANYS_REQUIRE(image);
     ANYS_REQUIRE(module);
     if (bytes > ANYS_MAX_MODULE_BYTES)
-        return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT, "the module has %zu bytes; the limit is %zu",
+        return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT, "the module has %zu bytes; the limit is %u",
                          bytes, ANYS_MAX_MODULE_BYTES);
     char *copy = malloc(bytes + 1);
     if (!copy)

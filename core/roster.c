@@ -24,6 +24,10 @@ static struct anys_spare_streams *spares(anys_roster *roster, int32_t priority) 
     return &roster->spare[priority + ANYS_MAX_URGENCY];
 }
 
+static struct anys_id_bucket *bucket(anys_roster *roster, uint64_t id) {
+    return &roster->by_id[id % ANYS_COUNT(roster->by_id)];
+}
+
 static int by_key(const void *first, const void *second) {
     const anys_stream_key *a = first, *b = second;
     if (a->handle != b->handle)
@@ -48,6 +52,8 @@ static void retain_or_revive(anys_roster *roster, anys_stream *stream) {
     }
     unspare(roster, stream);
     stream->id = anys_ids_take(&anys_stream_ids, 1);
+    LIST_REMOVE(stream, in_id_bucket);
+    LIST_INSERT_HEAD(bucket(roster, stream->id), stream, in_id_bucket);
     atomic_store_explicit(&stream->refs, 1, memory_order_relaxed);
 }
 
@@ -60,10 +66,12 @@ anys_stream *anys_roster_add(anys_roster *roster, anys_stream *stream) {
     anys_stream *listed = stream->kind == ANYS_STREAM_WRAPPED
                               ? listed_at(tsearch(&stream->key, &roster->by_handle, by_key))
                               : stream;
-    if (listed == stream)
+    if (listed == stream) {
         LIST_INSERT_HEAD(&roster->all, stream, among_all);
-    else if (listed)
+        LIST_INSERT_HEAD(bucket(roster, stream->id), stream, in_id_bucket);
+    } else if (listed) {
         retain_or_revive(roster, listed);
+    }
     anys_lock_release(&roster->lock);
     return listed;
 }
@@ -89,13 +97,11 @@ static void copy_label(const anys_stream *stream, char *label) {
 }
 
 anys_stream *anys_roster_borrow(anys_roster *roster, uint64_t id, char *label) {
-    anys_stream **hint = &roster->last_borrowed[id % ANYS_COUNT(roster->last_borrowed)];
     anys_lock_acquire(&roster->lock);
-    anys_stream *stream = *hint && (*hint)->id == id ? *hint : LIST_FIRST(&roster->all);
+    anys_stream *stream = LIST_FIRST(bucket(roster, id));
     while (stream && stream->id != id)
-        stream = LIST_NEXT(stream, among_all);
+        stream = LIST_NEXT(stream, in_id_bucket);
     if (stream) {
-        *hint = stream;
         stream->borrowers++;
         copy_label(stream, label);
     }
@@ -116,11 +122,9 @@ uint64_t anys_roster_name(anys_roster *roster, const anys_stream *stream, char *
     return id;
 }
 
-static void unlist(anys_roster *roster, anys_stream *stream) {
+static void unlist(anys_stream *stream) {
     LIST_REMOVE(stream, among_all);
-    for (size_t i = 0; i < ANYS_COUNT(roster->last_borrowed); i++)
-        if (roster->last_borrowed[i] == stream)
-            roster->last_borrowed[i] = NULL;
+    LIST_REMOVE(stream, in_id_bucket);
 }
 
 anys_status anys_roster_expose(anys_roster *roster, anys_stream *stream) {
@@ -169,7 +173,7 @@ static void let_go(anys_roster *roster, anys_stream *stream) {
         anys_lock_acquire(&roster->lock);
         bool unused = !stream->borrowers && anys_lane_idle(&stream->markers);
         if (unused)
-            unlist(roster, stream);
+            unlist(stream);
         anys_lock_release(&roster->lock);
         if (unused)
             break;
@@ -268,7 +272,7 @@ void anys_roster_trim(anys_context *context) {
         next = LIST_NEXT(stream, among_all);
         if (doomed) {
             unspare(roster, stream);
-            unlist(roster, stream);
+            unlist(stream);
             LIST_INSERT_HEAD(&finished, stream, among_all);
         }
     }

@@ -18,11 +18,11 @@ typedef struct anys_stream_key {
 typedef struct anys_roster {
     anys_lock lock; /* never held across a driver call */
     LIST_HEAD(, anys_stream) all;
+    LIST_HEAD(anys_id_bucket, anys_stream) by_id[1024]; /* for messages, which know only an id */
     void *by_handle; /* a <search.h> tree of the streams whose handles other code knows */
     TAILQ_HEAD(anys_spare_streams, anys_stream) spare[2 * ANYS_MAX_URGENCY + 1];
     size_t destroyable; /* spare streams whose handles were never handed out */
     size_t trim_at;
-    anys_stream *last_borrowed[16]; /* by id, so that repeated timeouts need no search */
     int32_t most_urgent, least_urgent;
     _Atomic(anys_stream *) default_stream;
 } anys_roster;

@@ -47,7 +47,7 @@ struct anys_stream {
     anys_lane markers; /* records for timed waits */
 
     /* Under the roster's lock. */
-    LIST_ENTRY(anys_stream) among_all;
+    LIST_ENTRY(anys_stream) among_all, in_id_bucket;
     TAILQ_ENTRY(anys_stream) among_spare;
     atomic_uint borrowers; /* also read without it */
     atomic_bool helped;    /* `markers` has been used */

@@ -37,7 +37,8 @@ static input settled;
 
 static void fail_input(input *in, anys_status status, const char *cause) {
     in->cause = cause ? strdup(cause) : NULL;
-    atomic_store(&in->status, status);
+    /* Or a loop that waits again after each timeout would never end. */
+    atomic_store(&in->status, status == ANYS_ERROR_TIMEOUT ? ANYS_ERROR_EXPIRED : status);
 }
 
 static bool has_failed(const anys_verdict *verdict) {

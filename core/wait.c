@@ -14,6 +14,19 @@ void anys_thread_set_interrupt_check(anys_status (*check)(void *), void *user) {
     self->interrupt_user = user;
 }
 
+static anys_status read_check(anys_status (**check)(void *), void **user) {
+    ANYS_REQUIRE(check);
+    ANYS_REQUIRE(user);
+    const anys_thread *self = anys_thread_self();
+    *check = self->interrupt_check;
+    *user = self->interrupt_user;
+    return ANYS_OK;
+}
+
+anys_status anys_thread_interrupt_check(anys_status (**check)(void *), void **user) {
+    return ANYS_REPORT(NULL, read_check(check, user));
+}
+
 anys_status anys_wait_check(anys_wait *wait, uint64_t waited_ns) {
     if (wait->background && anys_process_exiting())
         return ANYS_FAIL_EXITING();

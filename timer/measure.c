@@ -273,17 +273,17 @@ static anys_status perform(run *timing, anys_stream *stream,
 }
 
 static anys_status compare(anys_stream *stream, const anys_measure_work *const *candidates,
-                           uint32_t count, const anys_measure_options *options,
+                           size_t count, const anys_measure_options *options,
                            anys_measurement **measurements) {
     ANYS_TRY(anys_stream_admit(stream));
     ANYS_REQUIRE(candidates);
     ANYS_REQUIRE(measurements);
     if (!count || count > ANYS_MAX_CANDIDATES)
-        return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT, "%u candidates are not from 1 to %d", count,
+        return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT, "%zu candidates are not from 1 to %d", count,
                          ANYS_MAX_CANDIDATES);
-    run timing = {.count = count};
+    run timing = {.count = (uint32_t)count};
     memcpy(timing.random, &(uint64_t){anys_now()}, sizeof timing.random);
-    ANYS_TRY(read_options(options, count, &timing.options));
+    ANYS_TRY(read_options(options, timing.count, &timing.options));
     timing.candidates = calloc(count, sizeof *timing.candidates);
     if (!timing.candidates)
         return ANYS_FAIL_NO_MEMORY();
@@ -305,7 +305,7 @@ static anys_status compare(anys_stream *stream, const anys_measure_work *const *
 }
 
 anys_status anys_measure_compare(anys_stream *stream, const anys_measure_work *const *candidates,
-                                 uint32_t count, const anys_measure_options *options,
+                                 size_t count, const anys_measure_options *options,
                                  anys_measurement **measurements) {
     return ANYS_REPORT_STREAM(stream, compare(stream, candidates, count, options, measurements));
 }

@@ -37,17 +37,15 @@ static anys_status report_progress(anys_sampler *sampler) {
     return from_user(options->progress(sampler->samples, options->user), "progress");
 }
 
-/* A stream can fail with ANYS_ERROR_TIMEOUT too, so only a query tells whether it is over. */
 static anys_status await_end(anys_sampler *sampler) {
     anys_status status;
     do {
         uint64_t patience = sampler->options->progress ? PROGRESS_NS : ANYS_FOREVER;
         status = anys_event_await(sampler->end, patience);
-        if (status == ANYS_ERROR_TIMEOUT)
-            status = via_api(anys_event_query(sampler->end));
-        ANYS_TRY(status);
+        if (status != ANYS_ERROR_TIMEOUT)
+            ANYS_TRY(status);
         ANYS_TRY(report_progress(sampler));
-    } while (status == ANYS_PENDING);
+    } while (status == ANYS_ERROR_TIMEOUT);
     return ANYS_OK;
 }
 

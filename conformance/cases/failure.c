@@ -30,7 +30,8 @@ static void is_any_result_but_ok(anys_device *device) {
         queue_witness(stream, results[i]);
         anys_event *event = recorded_event(stream, 0);
         anys_status failure = anys_stream_synchronize(stream);
-        EXPECT(results[i] < 0 ? failure == results[i] : failure < 0);
+        anys_status expected = results[i] == ANYS_ERROR_TIMEOUT ? ANYS_ERROR_EXPIRED : results[i];
+        EXPECT(expected < 0 ? failure == expected : failure < 0);
         EXPECT_STATUS(anys_event_query(event), failure);
         EXPECT_OK(anys_stream_wait_event(waiter, event));
         EXPECT_STATUS(anys_stream_synchronize(waiter), failure);

@@ -130,15 +130,16 @@ static void fails_at_its_deadline(anys_device *device) {
     uint64_t start = anys_now();
     anys_event *event = new_manual_event_within(device, 20 * ANYS_MILLISECOND);
     audience all = gather(event, device);
-    expect_told(&all, ANYS_ERROR_TIMEOUT, "within 20 ms");
+    expect_told(&all, ANYS_ERROR_EXPIRED, "within 20 ms");
     EXPECT(all.seen->time - start >= 20 * ANYS_MILLISECOND);
-    EXPECT_ERROR(anys_event_signal(event, ANYS_OK), ANYS_ERROR_TIMEOUT, "within 20 ms");
-    EXPECT_STATUS(anys_event_query(event), ANYS_ERROR_TIMEOUT);
+    EXPECT_ERROR(anys_event_signal(event, ANYS_OK), ANYS_ERROR_EXPIRED, "within 20 ms");
+    EXPECT_STATUS(anys_event_query(event), ANYS_ERROR_EXPIRED);
 }
 
 static void a_signalled_timeout_is_not_its_deadline(anys_device *device) {
     anys_event *event = new_manual_event(device);
     EXPECT_OK(anys_event_signal(event, ANYS_ERROR_TIMEOUT));
+    EXPECT_STATUS(anys_event_synchronize_for(event, 0), ANYS_ERROR_EXPIRED);
     EXPECT_ERROR(anys_event_signal(event, ANYS_OK), ANYS_ERROR_INVALID_ARGUMENT, "already");
 }
 
@@ -149,7 +150,7 @@ static void either_the_signal_or_the_deadline_wins(anys_device *device) {
             sleep_for(1);
         if (round % 2) {
             anys_status signalled = anys_event_signal(event, ANYS_OK);
-            EXPECT(signalled == ANYS_OK || signalled == ANYS_ERROR_TIMEOUT);
+            EXPECT(signalled == ANYS_OK || signalled == ANYS_ERROR_EXPIRED);
             EXPECT_STATUS(anys_event_query(event), signalled);
         }
         release_now(event);

@@ -45,7 +45,7 @@ static void any_gives_a_failure_as_the_outcome(anys_device *device) {
     EXPECT_WORDS(anys_last_error(), FAILURE_WORDS);
 
     events[1] = new_manual_event_within(device, HELD_NS);
-    expect_any(events, 2, 1, ANYS_ERROR_TIMEOUT);
+    expect_any(events, 2, 1, ANYS_ERROR_EXPIRED);
 }
 
 static void all_gives_the_first_failure_in_the_list(anys_device *device) {

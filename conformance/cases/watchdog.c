@@ -62,7 +62,7 @@ static void is_not_delayed_by_a_slow_notification(anys_device *device) {
     const notice *dog = notice_within(recorded_event(stream, 0), HELD_NS);
     EXPECT_STATUS(await_notice(dog), ANYS_ERROR_TIMEOUT);
     EXPECT_STATUS(anys_event_synchronize(new_manual_event_within(device, HELD_NS)),
-                  ANYS_ERROR_TIMEOUT);
+                  ANYS_ERROR_EXPIRED);
 }
 
 static void runs_once_when_the_work_ends_at_the_deadline(anys_device *device) {

@@ -13,7 +13,7 @@
  * call loads the plugins, which initialises no driver. */
 ANYS_API uint32_t anys_backend_count(void);
 
-/* The backend at `index`, which must be below anys_backend_count(). */
+/* The backend at `index`, or ANYS_ERROR_INVALID_ARGUMENT past the last one. */
 ANYS_API anys_status anys_backend_at(uint32_t index, anys_backend **backend);
 
 /* "cpu", "cuda" and so on. */

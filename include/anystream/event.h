@@ -31,13 +31,14 @@ ANYS_API anys_status anys_event_create(anys_device *device, uint32_t flags, anys
  * Streams of any device can wait for it. The caller releases it.
  *
  * A held GPU stream can block its own signaller inside the driver, so after `timeout_ns` the event
- * fails with ANYS_ERROR_TIMEOUT. Released unsignalled, it fails with ANYS_ERROR_ABANDONED. */
+ * fails with ANYS_ERROR_EXPIRED. Released unsignalled, it fails with ANYS_ERROR_ABANDONED. */
 ANYS_API anys_status anys_event_create_manual(anys_device *device, uint64_t timeout_ns,
                                               anys_event **event);
 
-/* Ends a manual event with `outcome`: ANYS_OK, or a failure for its waiters. Never blocks.
- *   ANYS_ERROR_TIMEOUT           its deadline came first
- *   ANYS_ERROR_INVALID_ARGUMENT  it was signalled before, or is not manual */
+/* Ends a manual event with `outcome`: ANYS_OK, or a failure for its waiters, who also see the
+ * text if it comes straight from anys_fail. Never blocks.
+ *   ANYS_ERROR_EXPIRED           its deadline came first
+ *   ANYS_ERROR_INVALID_ARGUMENT  it was signalled before, it is not manual, or `outcome` > 0 */
 ANYS_API anys_status anys_event_signal(anys_event *event, anys_status outcome);
 
 /* Adds a reference and returns `event`. */
@@ -53,7 +54,10 @@ ANYS_API anys_device *anys_event_device(const anys_event *event);
 ANYS_API uint32_t anys_event_flags(const anys_event *event);
 
 /* Marks the work queued on `stream` so far. An event can be recorded again at any time, and
- * outlives its stream. ANYS_ERROR_DEVICE_MISMATCH if the stream is of another device. */
+ * outlives its stream. Does not wait for that work.
+ *   ANYS_ERROR_DEVICE_MISMATCH   the stream is of another device
+ *   ANYS_ERROR_INVALID_ARGUMENT  the event is manual
+ *   ANYS_ERROR_CAPTURING         the event is interprocess, and the stream is being captured */
 ANYS_API anys_status anys_event_record(anys_event *event, anys_stream *stream);
 
 /* ANYS_PENDING until the recording is reached; then ANYS_OK or the failure of its stream. Never
@@ -78,13 +82,13 @@ ANYS_API anys_status anys_event_elapsed_time(anys_event *start, anys_event *end,
 /* The vendor's handle, valid until the event's last release. This pins the event for good. A
  * failure, or a capture, of our own last record shows until our next one, whoever records in
  * between. Needs ANYS_CAPABILITY_NATIVE_EVENTS. Level Zero's events carry no time, so there this
- * and anys_event_import refuse ANYS_EVENT_TIMING. */
+ * and anys_event_import refuse ANYS_EVENT_TIMING. ANYS_ERROR_UNSUPPORTED for a manual event. */
 ANYS_API anys_status anys_event_export(anys_event *event, void **native);
 
 /* Borrows a vendor's event of `device` as a pinned event, which the caller releases. The handle
  * must stay valid until then, and until its notifications and other backends' waits have ended.
- * Pass ANYS_EVENT_TIMING if it was made with timing. Needs
- * ANYS_CAPABILITY_NATIVE_EVENTS. */
+ * Pass ANYS_EVENT_TIMING if it was made with timing. Needs ANYS_CAPABILITY_NATIVE_EVENTS. Flags
+ * fail as in anys_event_create, and ANYS_EVENT_INTERPROCESS is ANYS_ERROR_UNSUPPORTED. */
 ANYS_API anys_status anys_event_import(anys_device *device, void *native, uint32_t flags,
                                        anys_event **event);
 

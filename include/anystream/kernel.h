@@ -8,17 +8,20 @@
 
 #include <anystream/status.h>
 
-#define ANYS_MAX_MODULE_BYTES ((size_t)1 << 31)
+#define ANYS_MAX_MODULE_BYTES 2147483648U
 #define ANYS_MAX_ARGUMENTS 1024
 #define ANYS_MAX_ARGUMENT_BYTES 32764 /* of one launch, together */
 #define ANYS_MAX_CPU_SHARED_BYTES (16U << 20)
 
-/* Loads a module from bytes, which are copied. A GPU's driver may block until the device is idle.
- * ANYS_ERROR_BAD_MODULE comes with the compiler's log where there is one. */
+/* Loads a module from bytes, which are copied. The caller unloads it. A GPU's driver may block
+ * until the device is idle.
+ *   ANYS_ERROR_BAD_MODULE        the device cannot load it; with the compiler's log, if any
+ *   ANYS_ERROR_INVALID_ARGUMENT  it is past ANYS_MAX_MODULE_BYTES */
 ANYS_API anys_status anys_module_load(anys_device *device, const void *image, size_t bytes,
                                       anys_module **module);
 
-/* The same from a file. ANYS_ERROR_NOT_FOUND if it cannot be read. */
+/* The same from a file. ANYS_ERROR_NOT_FOUND if there is none, ANYS_ERROR_IO if it cannot be read.
+ */
 ANYS_API anys_status anys_module_load_file(anys_device *device, const char *path,
                                            anys_module **module);
 

@@ -4,7 +4,7 @@
  * Every call here keeps the recording that is current when it is made, takes events of any mix of
  * backends, and refuses one that was recorded in a graph capture with ANYS_ERROR_CAPTURING.
  *
- * ANYS_ERROR_TIMEOUT can also be an outcome, as of an expired manual event; a query tells which. */
+ * ANYS_ERROR_TIMEOUT is never an outcome: work that fails with it gives ANYS_ERROR_EXPIRED. */
 #ifndef ANYSTREAM_NOTIFY_H
 #define ANYSTREAM_NOTIFY_H
 
@@ -33,7 +33,7 @@ ANYS_API anys_status anys_event_notify_within(anys_event *event, uint64_t timeou
 
 /* Blocks until one of `count` events, at least 1, has ended, and gives its index and outcome, with
  * anys_last_error set if that is a failure. Of several, it gives any one. ANYS_ERROR_TIMEOUT if
- * none ends in time. */
+ * none ends in time, and ANYS_ERROR_INVALID_ARGUMENT if `count` is 0. */
 ANYS_API anys_status anys_event_wait_any(anys_event *const *events, size_t count,
                                          uint64_t timeout_ns, size_t *index, anys_status *outcome);
 
@@ -48,13 +48,17 @@ ANYS_API anys_status anys_event_wait_all(anys_event *const *events, size_t count
  * changes nothing else. NULL removes it. */
 ANYS_API void anys_thread_set_interrupt_check(anys_status (*check)(void *user), void *user);
 
+/* Writes what this thread last set, or NULL, so that a library can put it back afterwards. */
+ANYS_API anys_status anys_thread_interrupt_check(anys_status (**check)(void *user), void **user);
+
 /* A port collects outcomes behind one file descriptor, for epoll, libuv or asyncio. */
 typedef struct anys_port anys_port;
 
 /* A new port, which the caller releases. */
 ANYS_API anys_status anys_port_create(anys_port **port);
 
-/* Accepts NULL. Closes the descriptor, and drops the outcomes not yet taken. */
+/* Accepts NULL. Closes the descriptor, and drops the outcomes not yet taken and those
+ * still to come, so their `user` is never handed back. Never blocks. */
 ANYS_API void anys_port_release(anys_port *port);
 
 /* Readable while there is an outcome to take. The port owns it: poll it, but do not read or close

@@ -18,7 +18,8 @@ typedef struct anys_stream_options {
 } anys_stream_options;
 
 /* A new stream, distinct from every live one and not ordered against the default stream.
- * `options` may be NULL. The caller releases the stream. */
+ * `options` may be NULL. The caller releases the stream. ANYS_ERROR_INVALID_ARGUMENT if the label
+ * is too long. */
 ANYS_API anys_status anys_stream_create(anys_device *device, const anys_stream_options *options,
                                         anys_stream **stream);
 
@@ -27,7 +28,8 @@ ANYS_API anys_status anys_stream_create(anys_device *device, const anys_stream_o
  * releases the stream.
  *
  * Handles 0 and 1 are the device's default stream. On CUDA and HIP, 2 is this thread's per-thread
- * stream, which other threads may only retain and release.
+ * stream, which other threads may only retain and release. Their other calls on it are
+ * ANYS_ERROR_INVALID_ARGUMENT.
  *   ANYS_ERROR_DEVICE_MISMATCH  the handle belongs to another device or context
  *   ANYS_ERROR_UNSUPPORTED      the device cannot use such a handle */
 ANYS_API anys_status anys_stream_wrap(anys_device *device, void *native, anys_stream **stream);
@@ -63,11 +65,13 @@ ANYS_API anys_status anys_stream_current(anys_device *device, anys_stream **stre
  * framework cannot take the stream. */
 ANYS_API anys_status anys_stream_enter(anys_stream *stream);
 
-/* The same with no scope of its own: it lasts until the innermost one on the device ends. */
+/* The same with no scope of its own: it lasts until the innermost one on the device ends,
+ * else until the next such call or the thread's end. */
 ANYS_API anys_status anys_stream_set_current(anys_stream *stream);
 
 /* Closes this thread's innermost scope on the stream's device. ANYS_ERROR_INVALID_ARGUMENT unless
- * that scope is `stream`'s. */
+ * that scope is `stream`'s. If a framework cannot be restored, that is the result, but the scope is
+ * closed. */
 ANYS_API anys_status anys_stream_leave(anys_stream *stream);
 
 /* Writes 1 if the stream is being captured into a vendor's graph, by anyone, and else 0. The

@@ -93,24 +93,25 @@ typedef struct anys_measurement {
 
 /* Waits for `stream`, warms the work up, and samples it. `options` may be NULL. Blocks until done,
  * and never leaves the stream held. The caller releases the measurement.
- *   ANYS_ERROR_NO_WORK    `queue` queued nothing on the stream
- *   ANYS_ERROR_CAPTURING  the stream is being captured
+ *   ANYS_ERROR_NO_WORK           `queue` queued nothing on the stream
+ *   ANYS_ERROR_CAPTURING         the stream is being captured
+ *   ANYS_ERROR_INVALID_ARGUMENT  an option is out of range, or there is no `queue`
  * It also fails with the result of a failing function, and with the stream's own failure. */
 ANYS_API anys_status anys_measure(anys_stream *stream, const anys_measure_work *work,
                                   const anys_measure_options *options,
                                   anys_measurement **measurement);
 
 /* The same for 1 to ANYS_MAX_CANDIDATES candidates, whose samples are interleaved and taken by one
- * method. Writes a measurement for each. */
+ * method. Writes `count` measurements, each of which the caller releases. */
 ANYS_API anys_status anys_measure_compare(anys_stream *stream,
-                                          const anys_measure_work *const *candidates,
-                                          uint32_t count, const anys_measure_options *options,
+                                          const anys_measure_work *const *candidates, size_t count,
+                                          const anys_measure_options *options,
                                           anys_measurement **measurements);
 
 /* The time below which `share` of the samples lie; NaN unless that is from 0 to 1. */
 ANYS_API double anys_measurement_quantile(const anys_measurement *measurement, double share);
 
-/* Accepts NULL. */
+/* Frees it and its samples. Accepts NULL. */
 ANYS_API void anys_measurement_release(anys_measurement *measurement);
 
 #endif

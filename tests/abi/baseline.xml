@@ -120,6 +120,7 @@
     <elf-symbol name='anys_stream_wait_event_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='anys_stream_wait_stream_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='anys_stream_wrap_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='anys_thread_interrupt_check_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='anys_thread_set_interrupt_check_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='anys_trace_flush_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='anys_trace_start_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -195,6 +196,7 @@
       <enumerator name='ANYS_ERROR_DEVICE_MISMATCH_' value='-9'/>
       <enumerator name='ANYS_ERROR_DEVICE_RESET_' value='-18'/>
       <enumerator name='ANYS_ERROR_DRIVER_' value='-13'/>
+      <enumerator name='ANYS_ERROR_EXPIRED_' value='-24'/>
       <enumerator name='ANYS_ERROR_FORKED_' value='-11'/>
       <enumerator name='ANYS_ERROR_INTERRUPTED_' value='-20'/>
       <enumerator name='ANYS_ERROR_INVALID_ARGUMENT_' value='-1'/>
@@ -218,12 +220,19 @@
       <enumerator name='ANYS_IPC_HANDLE_BYTES_' value='64'/>
       <enumerator name='ANYS_MAX_ARGUMENTS_' value='1024'/>
       <enumerator name='ANYS_MAX_ARGUMENT_BYTES_' value='32764'/>
+      <enumerator name='ANYS_MAX_BACKENDS_' value='64'/>
+      <enumerator name='ANYS_MAX_BACKEND_NAME_BYTES_' value='31'/>
       <enumerator name='ANYS_MAX_CANDIDATES_' value='100000'/>
+      <enumerator name='ANYS_MAX_CPU_DEVICES_' value='1024'/>
+      <enumerator name='ANYS_MAX_CPU_SHARED_BYTES_' value='16777216'/>
+      <enumerator name='ANYS_MAX_DEVICES_' value='4096'/>
       <enumerator name='ANYS_MAX_FRAMEWORKS_' value='16'/>
       <enumerator name='ANYS_MAX_LABEL_BYTES_' value='255'/>
       <enumerator name='ANYS_MAX_MODULE_BYTES_' value='2147483648'/>
       <enumerator name='ANYS_MAX_OBSERVERS_' value='16'/>
       <enumerator name='ANYS_MAX_SAMPLES_' value='10000000'/>
+      <enumerator name='ANYS_MAX_SCOPES_' value='4096'/>
+      <enumerator name='ANYS_MAX_WATCHES_' value='1000000'/>
       <enumerator name='ANYS_MEASURE_COLD_CACHE_' value='1'/>
       <enumerator name='ANYS_MEASURE_DROP_LOSERS_' value='2'/>
       <enumerator name='ANYS_MEMORY_DEVICE_' value='0'/>
@@ -970,6 +979,7 @@
     <pointer-type-def type-id='4cabdb33' size-in-bits='64' id='3209fe8f'/>
     <pointer-type-def type-id='5113b296' size-in-bits='64' id='70487b28'/>
     <pointer-type-def type-id='639cb162' size-in-bits='64' id='0931c17c'/>
+    <pointer-type-def type-id='f568fda9' size-in-bits='64' id='bc788add'/>
     <pointer-type-def type-id='d6f85ba3' size-in-bits='64' id='190daf3f'/>
     <pointer-type-def type-id='c70fa2e8' size-in-bits='64' id='2e711a2a'/>
     <pointer-type-def type-id='82fed0fb' size-in-bits='64' id='4a31db87'/>
@@ -979,6 +989,7 @@
     <pointer-type-def type-id='1358846b' size-in-bits='64' id='018e9e6f'/>
     <pointer-type-def type-id='7876aa71' size-in-bits='64' id='e5a07005'/>
     <pointer-type-def type-id='9efbfb11' size-in-bits='64' id='b9b212f5'/>
+    <pointer-type-def type-id='b9b212f5' size-in-bits='64' id='3253b50d'/>
     <pointer-type-def type-id='72094559' size-in-bits='64' id='b1fa188d'/>
     <pointer-type-def type-id='8eaca964' size-in-bits='64' id='6c7db5fe'/>
     <pointer-type-def type-id='adce9db7' size-in-bits='64' id='062dc21b'/>
@@ -1157,6 +1168,7 @@
     <var-decl name='anys_stream_wait_event_' type-id='e1cf696d' mangled-name='anys_stream_wait_event_' visibility='default' elf-symbol-id='anys_stream_wait_event_'/>
     <var-decl name='anys_stream_wait_stream_' type-id='23ae5615' mangled-name='anys_stream_wait_stream_' visibility='default' elf-symbol-id='anys_stream_wait_stream_'/>
     <var-decl name='anys_stream_wrap_' type-id='d9fdd7c1' mangled-name='anys_stream_wrap_' visibility='default' elf-symbol-id='anys_stream_wrap_'/>
+    <var-decl name='anys_thread_interrupt_check_' type-id='bc788add' mangled-name='anys_thread_interrupt_check_' visibility='default' elf-symbol-id='anys_thread_interrupt_check_'/>
     <var-decl name='anys_thread_set_interrupt_check_' type-id='d0f54226' mangled-name='anys_thread_set_interrupt_check_' visibility='default' elf-symbol-id='anys_thread_set_interrupt_check_'/>
     <var-decl name='anys_trace_flush_' type-id='1db260e5' mangled-name='anys_trace_flush_' visibility='default' elf-symbol-id='anys_trace_flush_'/>
     <var-decl name='anys_trace_start_' type-id='70487b28' mangled-name='anys_trace_start_' visibility='default' elf-symbol-id='anys_trace_start_'/>
@@ -1482,7 +1494,7 @@
     <function-type size-in-bits='64' id='b1422305'>
       <parameter type-id='874901ef'/>
       <parameter type-id='67aa1759'/>
-      <parameter type-id='8f92235e'/>
+      <parameter type-id='b59d7dce'/>
       <parameter type-id='738b5c45'/>
       <parameter type-id='75f75d85'/>
       <return type-id='a39787f2'/>
@@ -1568,6 +1580,11 @@
     <function-type size-in-bits='64' id='639cb162'>
       <parameter type-id='80f4b756'/>
       <parameter type-id='514212e5'/>
+      <return type-id='a39787f2'/>
+    </function-type>
+    <function-type size-in-bits='64' id='f568fda9'>
+      <parameter type-id='3253b50d'/>
+      <parameter type-id='63e171df'/>
       <return type-id='a39787f2'/>
     </function-type>
     <function-type size-in-bits='64' id='d6f85ba3'>

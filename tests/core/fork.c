@@ -123,7 +123,7 @@ static void watch_and_hold(void) {
     child_assert(anys_event_create_manual(cpu, ANYS_MILLISECOND, &manual) == ANYS_OK);
     child_assert(anys_event_notify(manual, count_notice, &notices) == ANYS_OK);
     child_assert(anys_stream_wait_event(stream, manual) == ANYS_OK);
-    child_assert(anys_stream_synchronize(stream) == ANYS_ERROR_TIMEOUT);
+    child_assert(anys_stream_synchronize(stream) == ANYS_ERROR_EXPIRED);
     while (!notices)
         nap(ANYS_MILLISECOND / 10);
 }

@@ -11,12 +11,12 @@ loadables = [
 sanitizers = '@0@'.format(get_option('b_sanitize'))
 core_tests = executable('core-tests',
   'cpu.c', 'errors.c', 'fixture.c', 'fork.c', 'heap.c', 'names.c', 'plugins.c', 'structs.c',
-  'threads.c',
+  'threads.c', 'observers.c', 'fit.c', '../../trace/fit.c',
   c_args: [
     '-DBUILD_FOLDER="@0@"'.format(meson.current_build_dir()),
     '-DSANITIZERS="@0@"'.format(sanitizers),
   ],
-  dependencies: test_deps,
+  dependencies: [test_deps, cc.find_library('m')],
 )
 # Whatever the person who runs the tests has chosen for their own programs.
 neutral_env = test_env + {'ANYS_DEVICE': '', 'ANYS_PLUGIN_PATH': ''}
@@ -27,3 +27,12 @@ foreach scenario : ['exit-with-blocked-work', 'release-blocked-work-at-exit', 'w
                     'work-in-a-thread-destructor', 'exit-with-watches', 'exit-in-a-notification']
   test(scenario, endings, args: scenario, env: neutral_env, timeout: 60)
 endforeach
+
+drifting_plugin = shared_module('anystream-drifting', 'toy.c', kwargs: as_loadable)
+test('drift',
+  executable('drift', 'drift.c', include_directories: tree_include, export_dynamic: true,
+    dependencies: [anystream_dep, cc.find_library('m')]),
+  env: {'ANYS_PLUGIN_PATH': meson.current_build_dir(), 'TOY_drifting': 'drifts', 'ANYS_TRACE': ''},
+  depends: drifting_plugin,
+  timeout: 120,
+)

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 static const anys_backend_host *host;
 static char name[32];
@@ -90,6 +91,21 @@ static anys_status elapsed(void *context, void *start, void *end, double *millis
     return ANYS_OK;
 }
 
+/* This clock runs 80 parts in a million fast, and its times are as coarse as CUDA's. */
+static anys_status record_drifting(void *context, void *event, uint32_t flags, void *stream) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    int64_t ns = now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
+    *(int64_t *)event = ns + ns / 12500;
+    return ANYS_OK;
+}
+
+static anys_status elapsed_as_float(void *context, void *start, void *end, double *milliseconds) {
+    elapsed(context, start, end, milliseconds);
+    *milliseconds = (float)(*milliseconds / 1e6);
+    return ANYS_OK;
+}
+
 static anys_status allocate(void *context, uint32_t kind, size_t bytes, void **pointer) {
     return posix_memalign(pointer, 64, bytes) ? host->fail(ANYS_ERROR_OUT_OF_MEMORY, "no memory")
                                               : ANYS_OK;
@@ -151,6 +167,10 @@ const anys_backend_vtable *anys_backend_entry(uint32_t abi, const anys_backend_h
         slots->name = "other";
     if (has("clock"))
         slots->event_elapsed = elapsed;
+    if (has("drifts")) {
+        slots->event_record = record_drifting;
+        slots->event_elapsed = elapsed_as_float;
+    }
     if (has("no_event_query"))
         slots->event_query = NULL;
     if (has("half_of_registration"))

@@ -47,6 +47,25 @@ Test(stuck, a_watchdog_reports_its_timeout_with_the_label) {
     anys_event_release(event);
 }
 
+Test(stuck, the_list_of_unfinished_streams_still_comes) {
+    anys_stream *waiter = new_stream(gpu);
+    gate *closed = hold(native_of(stream));
+    OK(anys_stream_wait_stream(waiter, stream));
+    pthread_t thread = start_stuck_free(to_free);
+
+    char *text;
+    OK(anys_dump_unfinished(&text));
+    cr_assert(!stuck_free_returned, "the free was never stuck");
+    cr_assert(strstr(text, " waits for cuda:0 stream "), "%s", text);
+    cr_assert(strstr(text, "\"all-reduce\" is running") ||
+                  strstr(text, "\"all-reduce\" cannot be asked (the driver does not answer)"),
+              "%s", text);
+    free(text);
+    open_gate(closed);
+    join_thread(thread);
+    anys_stream_release(waiter);
+}
+
 /* Holds the stream for `awaited`, with a notification behind it, so that the thread which opens
  * the hold also has the driver to ask. */
 static pthread_t get_stuck_behind(anys_event *awaited, notice *behind) {
@@ -69,8 +88,9 @@ Test(stuck, a_manual_events_deadline_opens_its_hold) {
     notice behind = {0};
     anys_event *manual = new_manual(1000 * MILLISECOND);
     pthread_t thread = get_stuck_behind(manual, &behind);
-    cr_assert(!stuck_free_returned || anys_event_query(manual) == TIMEOUT, "it was never stuck");
-    expect_hold_to_open(thread, &behind, TIMEOUT);
+    cr_assert(!stuck_free_returned || anys_event_query(manual) == ANYS_ERROR_EXPIRED,
+              "it was never stuck");
+    expect_hold_to_open(thread, &behind, ANYS_ERROR_EXPIRED);
     ERROR_SAYS("did not signal");
     anys_event_release(manual);
 }
@@ -109,8 +129,8 @@ static void expect_signaller_to_time_out(void (*block)(void)) {
     anys_event *manual = new_manual(200 * MILLISECOND);
     OK(anys_stream_wait_event(stream, manual));
     block();
-    GIVES(TIMEOUT, anys_event_signal(manual, ANYS_OK));
-    GIVES(TIMEOUT, anys_stream_synchronize(stream));
+    GIVES(ANYS_ERROR_EXPIRED, anys_event_signal(manual, ANYS_OK));
+    GIVES(ANYS_ERROR_EXPIRED, anys_stream_synchronize(stream));
     OK(anys_stream_clear_error(stream));
     OK(anys_stream_synchronize(stream));
     anys_event_release(manual);

@@ -106,8 +106,9 @@ def test_manual_events(device):
     for wrong in event.signal, event.record, Event().signal:
         with pytest.raises(ValueError):
             wrong()
-    with pytest.raises(TimeoutError):
+    with pytest.raises(anystream.Error, match="did not signal") as raised:
         Event.manual(BRIEF, device).synchronize()
+    assert raised.value.status == "ANYS_ERROR_EXPIRED"
 
 
 def test_wait_any_and_all(stream, gate):
