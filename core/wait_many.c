@@ -7,8 +7,10 @@
 
 #include <stdlib.h>
 
-/* The caller's next step waits on this, so naps stay under 1% of a 100 ms wait. */
-#define MAX_NAP_NS (800 * ANYS_MICROSECOND)
+/* The caller's next step waits on this, so from 80 ms on, naps stay within 1% of the wait. */
+static uint64_t longest_nap_ns(uint64_t waited_ns) {
+    return waited_ns < 80 * ANYS_MILLISECOND ? 800 * ANYS_MICROSECOND : waited_ns / 100;
+}
 
 typedef struct group {
     anys_tracked *members; /* in the caller's order */
@@ -67,7 +69,7 @@ static anys_status await_any(group *events, anys_wait wait) {
             return anys_wait_timed_out_at(&wait, anys_recording_place(events->members->recording));
         sweep.probe = waited >= ANYS_POLL_NS || wait.sleep_at_once;
         if (sweep.probe)
-            anys_nap(waited, anys_min(wait.timeout_ns - waited, MAX_NAP_NS));
+            anys_nap(waited, anys_min(wait.timeout_ns - waited, longest_nap_ns(waited)));
         else
             anys_spin(waited);
     }

@@ -63,8 +63,8 @@ Test(waiting, a_second_takes_under_2_percent_of_a_core) {
     anys_event *events[] = {recorded_event(stream, 0),
                             manual_event(anys_stream_device(stream), ANYS_FOREVER)};
     for (size_t i = 0; i < ANYS_COUNT(events); i++) {
-        expect_under_2_percent(anys_event_synchronize_for, events[i]);
-        expect_under_2_percent(wait_for_all, events[i]);
+        for (size_t k = 0; k < ANYS_COUNT(event_waits); k++)
+            expect_under_2_percent(event_waits[k], events[i]);
         anys_event_release(events[i]);
     }
     expect_under_2_percent(wait_for_stream, NULL);
