@@ -4,12 +4,15 @@
 #include "trace/clock.h"
 
 #include "core/process.h"
+#include "support/backoff.h"
 #include "trace/fit.h"
 
 #include <stdlib.h>
 
 #define SIGHTING_LIFE_NS (10 * ANYS_MILLISECOND)
 #define SIGHTING_PATIENCE_NS (200 * ANYS_MICROSECOND)
+/* Without one no mark can be read, and a flush or the exit may be waiting. */
+#define FIRST_PATIENCE_NS (500 * ANYS_MILLISECOND)
 /* The first wakes the device and the caches. */
 #define TRIES 4
 
@@ -83,12 +86,14 @@ static anys_status begin_sighting(device_clock *clock) {
 static anys_status sight(device_clock *clock, sighting *seen) {
     if (!clock->late.recording)
         ANYS_TRY(begin_sighting(clock));
+    uint64_t patience = clock->latest ? SIGHTING_PATIENCE_NS : FIRST_PATIENCE_NS;
     anys_status status;
-    do {
+    for (;; anys_back_off(clock->late.earliest_ns)) {
         status = anys_recording_reach(clock->late.recording);
         clock->late.latest_ns = anys_now();
-    } while (status == ANYS_PENDING &&
-             clock->late.latest_ns - clock->late.earliest_ns < SIGHTING_PATIENCE_NS);
+        if (status != ANYS_PENDING || clock->late.latest_ns - clock->late.earliest_ns >= patience)
+            break;
+    }
     if (status == ANYS_PENDING)
         return status;
     if (status == ANYS_OK)
@@ -157,7 +162,7 @@ anys_status anys_clock_read(anys_recording *mark, uint64_t now_ns, uint64_t *hos
     if (anys_backend_has(anys_recording_context(mark)->backend, ANYS_BACKEND_DRIVERLESS))
         return read_mark(mark, now_ns, host_ns);
     if (!anys_background_begin())
-        return ANYS_ERROR_ABANDONED;
+        return ANYS_PENDING; /* the process is exiting, and this work was never seen to end */
     anys_status status = read_mark(mark, now_ns, host_ns);
     anys_background_end();
     return status;
