@@ -23,7 +23,7 @@ static void single_calls(const Table &table) {
         {"New event, record", cycle},
         {"New event, record, synchronize", {}},
         {"New event, record, stream wait", cycle},
-        {"That on private streams", cycle},
+        {"Record, wait, private streams", cycle},
         {"Query an idle stream", {{DRIVER, 1.3}}},
         {"Synchronize an idle stream", {{DRIVER, 2}}},
         {"Idle stream, with timeout", {}},

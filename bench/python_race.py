@@ -72,26 +72,30 @@ class Racecourse:
         anystream.synchronize()
         return float(max(ends) - min(starts)) / calls
 
+    def calls_to_fill_span(self, row: Row, library: str, threads: int) -> int:
+        """Starting the threads inflates a short round, so this takes a few."""
+        calls = 1
+        while True:
+            enough = max(1, int(threads * SPAN_NS / self.round(row, library, threads, calls)))
+            if enough < 3 * calls:
+                return enough
+            calls = enough
+
     def race(self, row: Row, threads: int, rounds: int, budget_s: float = 60) -> dict[str, float]:
         """Medians, in nanoseconds a call on each thread; NaN where a statement fails."""
-        samples: dict[str, list[float]] = {
-            name: [] for name in row.statements if name in self.libraries
-        }
-        calls, failed = dict.fromkeys(samples, 1), {}
+        calls, failed = {}, {}
+        for library in (name for name in row.statements if name in self.libraries):
+            try:
+                self.round(row, library, threads, 1)
+                calls[library] = self.calls_to_fill_span(row, library, threads)
+            except Exception as error:  # noqa: PERF203
+                print(f"{row.name}, {library}: {error!r}"[:200], file=sys.stderr)
+                failed[library] = float("nan")
+        samples: dict[str, list[float]] = {library: [] for library in calls}
         start = time.monotonic()
-        # The first two rounds only find how many calls fill a span.
-        for done in range(-2, rounds):
-            if done > 0 and time.monotonic() - start > (4 if done < 3 else 1) * budget_s:
+        for done in range(1, rounds + 1):
+            for library, times in samples.items():
+                times.append(self.round(row, library, threads, calls[library]))
+            if time.monotonic() - start > (4 if done < 3 else 1) * budget_s:
                 break
-            for library in list(samples):
-                try:
-                    ns = self.round(row, library, threads, calls[library])
-                except Exception as error:
-                    print(f"{row.name}, {library}: {error!r}", file=sys.stderr)
-                    failed[library] = float("nan")
-                    del samples[library]
-                    continue
-                calls[library] = max(1, int(threads * SPAN_NS / ns))
-                if done >= 0:
-                    samples[library].append(ns)
         return {library: statistics.median(times) for library, times in samples.items()} | failed

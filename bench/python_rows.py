@@ -160,7 +160,7 @@ STREAMS = (
     Row("Compare, hash", spelled("stream == other; hash(stream)", SAME, SAME, SAME)),
     Row("A stream's device", spelled("stream.device", SAME, "stream.device_id", SAME)),
     Row("List the devices", spelled("devices()")),
-    Row("A device's parts", spelled("device.type; device.index")),
+    Row("A device's parts", spelled("device.type; device.index; device.capabilities")),
     getters("stream", "device_index device_type stream_id native_handle priority label"),
 )
 CONVERSIONS = (

@@ -6,7 +6,7 @@ import sys
 
 import anystream
 from python_race import Racecourse
-from python_rows import ROWS
+from python_rows import ROWS, Row
 
 MOST_GPU_STREAMS = 1000  # each takes memory on the device
 
@@ -35,6 +35,15 @@ class Crowd:
         return f"{len(self.events)} events, {len(self.streams)} streams, {live} notifications"
 
 
+def race(course: Racecourse, row: Row, threads: int) -> dict[str, float]:
+    """A late failure loses the row, but not the seconds that a new worker would take."""
+    try:
+        return course.race(row, threads, 9, budget_s=0.1)
+    except Exception as error:
+        print(f"{row.name}: {error!r}"[:200], file=sys.stderr)
+        return {"anystream": float("nan")}
+
+
 def main() -> None:
     gc.disable()  # as timeit does, but for all threads at once
     course, crowd = Racecourse(8), Crowd()
@@ -45,7 +54,7 @@ def main() -> None:
         if request == "live":
             print(crowd.grow_to(int(count)))
         else:
-            ns = course.race(ROWS[name[0]], int(count), 9, budget_s=0.1)
+            ns = race(course, ROWS[name[0]], int(count))
             print(*(f"{library}={value:.1f}" for library, value in ns.items()), sep="\t")
     os._exit(0)  # the crowd's stream is stuck for good
 

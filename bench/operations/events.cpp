@@ -155,7 +155,7 @@ Operations event_operations() {
         {"New event, record, synchronize", "anys_event_synchronize",
          on_fresh_events([](auto &event, Lane &) { event.synchronize(); })},
         {"New event, record, stream wait", "anys_stream_wait_event", on_fresh_events(block)},
-        {"That on private streams", "anys_stream_wait_event", each_rival(join_privately)},
+        {"Record, wait, private streams", "anys_stream_wait_event", each_rival(join_privately)},
         {"Retain an event", "anys_event_retain", {on_our_event(retain)}},
         {"3 event getters",
          "anys_event_id anys_event_device anys_event_flags",
