@@ -13,6 +13,9 @@ executable('cpu', 'cpu.cpp',
   kwargs: bench_settings,
 )
 
+executable('trace', 'trace.cpp', cpp_args: bench_args, dependencies: [anystream_dep, libc_parts],
+  kwargs: bench_settings)
+
 if 'cuda' in plugins
   libcuda = cpp.find_library('cuda', required: false)
 
