@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 void print_usage(FILE *out, const command *subject) {
@@ -9,12 +10,44 @@ void print_usage(FILE *out, const command *subject) {
             subject ? subject->synopsis : "[ARGUMENTS]");
 }
 
-int usage_error(const command *subject, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
+int print_command_help(const command *subject) {
+    print_usage(stdout, subject);
+    printf("\n%s.\n\noptions:\n%s", subject->summary, subject->options);
+    return EXIT_SUCCESS;
+}
+
+__attribute__((format(printf, 1, 0))) static void explain(const char *format, va_list arguments) {
     fputs("anystream: ", stderr);
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
+}
+
+bool complain(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    explain(format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+void *resized(void *array, size_t count, size_t size) {
+    array = reallocarray(array, count, size);
+    if (!array) {
+        complain("out of memory");
+        exit(EXIT_FAILURE);
+    }
+    return array;
+}
+
+void *grown(void *array, size_t count, size_t size) {
+    bool full = (count & (count - 1)) == 0;
+    return full ? resized(array, count ? 2 * count : 1, size) : array;
+}
+
+int usage_error(const command *subject, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    explain(format, arguments);
     va_end(arguments);
     print_usage(stderr, subject);
     fputs("Add --help for more.\n", stderr);
@@ -31,7 +64,9 @@ int next_option(const command *subject, char **arguments, const struct option *o
     /* A negative number is for its reader to refuse. */
     bool number = word && word[0] == '-' && isdigit((unsigned char)word[1]);
     if (!only_operands && !number) {
-        option = getopt_long(count, words, "-:", options, NULL);
+        char letters[16];
+        snprintf(letters, sizeof letters, "-:%s", subject->letters ? subject->letters : "");
+        option = getopt_long(count, words, letters, options, NULL);
         only_operands = option == -1;
     }
     if (option == -1)
@@ -44,9 +79,7 @@ int next_option(const command *subject, char **arguments, const struct option *o
 }
 
 bool succeeded(anys_status status) {
-    if (status < 0)
-        fprintf(stderr, "anystream: %s\n", last_cause());
-    return status >= 0;
+    return status >= 0 || complain("%s", last_cause());
 }
 
 const char *last_cause(void) {

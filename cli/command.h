@@ -15,13 +15,28 @@ typedef struct command {
     const char *synopsis; /* what may follow the name */
     const char *summary;
     const char *options; /* lines for --help */
+    const char *letters; /* the short options, as for getopt; may be NULL */
+    /* Its first operand starts another program's words, so it answers --help by itself. */
+    bool runs_a_program;
     /* `arguments` are those after the name, and end with NULL. Returns the exit status. */
     int (*run)(char **arguments);
 } command;
 
-extern const command info_command, check_command, time_command;
+extern const command info_command, check_command, time_command, trace_command;
 
 void print_usage(FILE *out, const command *subject);
+
+/* Returns EXIT_SUCCESS. */
+int print_command_help(const command *subject);
+
+/* Says what went wrong on standard error, and returns false. */
+__attribute__((format(printf, 1, 2))) bool complain(const char *format, ...);
+
+/* reallocarray that ends the command if there is no memory. */
+void *resized(void *array, size_t count, size_t size);
+
+/* Makes room for one more, in an array that only ever grows, and only through this. */
+void *grown(void *array, size_t count, size_t size);
 
 /* Explains a mistake and returns EXIT_USAGE. `subject` is NULL if no subcommand was chosen. */
 __attribute__((format(printf, 2, 3))) int usage_error(const command *subject, const char *format,

@@ -8,7 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const command *const commands[] = {&info_command, &check_command, &time_command, NULL};
+static const command *const commands[] = {&info_command, &check_command, &time_command,
+                                          &trace_command, NULL};
 
 static bool is_help(const char *argument) {
     return strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0;
@@ -26,13 +27,9 @@ static int print_help(void) {
 }
 
 static int run(const command *chosen, char **arguments) {
-    for (char **argument = arguments; *argument; argument++) {
-        if (is_help(*argument)) {
-            print_usage(stdout, chosen);
-            printf("\n%s.\n\noptions:\n%s", chosen->summary, chosen->options);
-            return EXIT_SUCCESS;
-        }
-    }
+    for (char **word = arguments; *word && strcmp(*word, "--") != 0; word++)
+        if (is_help(*word) && !chosen->runs_a_program)
+            return print_command_help(chosen);
     return chosen->run(arguments);
 }
 
@@ -56,6 +53,6 @@ int main(int argc, char **argv) {
     int status = dispatch(argv + (argc > 0));
     if (fflush(stdout) == 0 && !ferror(stdout))
         return status;
-    fprintf(stderr, "anystream: cannot write the output: %s\n", strerror(errno));
+    complain("cannot write the output: %s", strerror(errno));
     return EXIT_FAILURE;
 }

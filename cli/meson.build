@@ -1,12 +1,13 @@
 # Relative, so that the installed tree can be moved.
-libdir_from_bindir = run_command('realpath', '--canonicalize-missing', '--no-symlinks',
-  '--relative-to', get_option('prefix') / bindir,
+libdir_from_bindir = run_command(relative_path, get_option('prefix') / bindir,
   get_option('prefix') / libdir, check: true).stdout().strip()
 
 cli_parsers = files('size.c', 'values.c')
 anystream_command = executable('anystream', cli_parsers,
-  'check.c', 'command.c', 'examiner.c', 'info.c', 'json.c', 'main.c', 'progress.c', 'time.c',
-  'time_report.c', 'workload.c',
+  'check.c', 'command.c', 'duration.c', 'examiner.c', 'info.c', 'json.c', 'main.c', 'progress.c',
+  'time.c', 'time_report.c', 'workload.c',
+  'trace/files.c', 'trace/overlap.c', 'trace/program.c', 'trace/reader.c', 'trace/report.c',
+  'trace/summary.c', 'trace/trace.c',
   c_args: '-DANYS_PLUGIN_FOLDER_NAME="@0@"'.format(plugin_folder_name),
   dependencies: [anystream_dep, conformance_dep],
   install: true,

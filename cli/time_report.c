@@ -1,5 +1,6 @@
 #include "time_report.h"
 
+#include "duration.h"
 #include "json.h"
 #include "support/macros.h"
 
@@ -8,24 +9,6 @@
 
 #define BINS 8
 #define BAR_WIDTH 40
-
-typedef struct phrase {
-    char text[32];
-} phrase;
-
-static phrase duration(double us) {
-    double unit = us < 1e3 ? 1 : us < 1e6 ? 1e3 : 1e6, value = us / unit;
-    phrase made;
-    snprintf(made.text, sizeof made.text, "%.*f %s",
-             value < 10    ? 3
-             : value < 100 ? 2
-                           : 1,
-             value,
-             us < 1e3   ? "us"
-             : us < 1e6 ? "ms"
-                        : "s");
-    return made;
-}
 
 static void print_heading(const workload *load, anys_device *device) {
     static const char *const routes[] = {[COPY_DEVICE] = "within",
