@@ -1,42 +1,19 @@
 #include "json.h"
 
+#include "command.h"
+#include "support/json.h"
+
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
-
-/* The length of the UTF-8 sequence at `text`, or 0 if it is malformed. */
-static size_t sequence_length(const unsigned char *text) {
-    static const uint32_t smallest[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
-    if (text[0] < 0x80)
-        return 1;
-    if (text[0] < 0xc0 || text[0] >= 0xf8)
-        return 0;
-    size_t length = text[0] < 0xe0 ? 2 : text[0] < 0xf0 ? 3 : 4;
-    uint32_t point = text[0] & (0x7fU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80)
-            return 0;
-        point = point << 6 | (text[i] & 0x3f);
-    }
-    bool surrogate = point >= 0xd800 && point <= 0xdfff;
-    return point < smallest[length] || point > 0x10ffff || surrogate ? 0 : length;
-}
+#include <stdlib.h>
 
 static void write_quoted(const char *text) {
-    putchar('"');
-    for (const unsigned char *rest = (const unsigned char *)text; *rest;) {
-        size_t length = sequence_length(rest);
-        if (!length)
-            fputs("\\ufffd", stdout);
-        else if (*rest == '"' || *rest == '\\')
-            printf("\\%c", *rest);
-        else if (*rest < ' ')
-            printf("\\u%04x", *rest);
-        else
-            fwrite(rest, 1, length, stdout);
-        rest += length ? length : 1;
-    }
-    putchar('"');
+    size_t bytes = strlen(text);
+    char *escaped = resized(NULL, bytes + 1, ANYS_JSON_GROWTH);
+    escaped[anys_json_escape(escaped, text, bytes)] = 0;
+    printf("\"%s\"", escaped);
+    free(escaped);
 }
 
 static void new_line(const json_writer *json) {
