@@ -16,8 +16,12 @@ from anystream._native import (
     _stop_callbacks,
     current_stream,
     devices,
+    flush_trace,
     set_stream,
+    start_trace,
+    stop_trace,
     synchronize,
+    unfinished,
     wait_all,
     wait_any,
 )
@@ -29,6 +33,8 @@ from anystream._protocols import (
     from_dlpack_stream,
 )
 from anystream._timer import compare, do_bench, measure
+from anystream._trace import flush_when_a_worker_ends as _flush_when_a_worker_ends
+from anystream._trace import trace
 
 __all__ = [
     "Device",
@@ -44,6 +50,7 @@ __all__ = [
     "devices",
     "dlpack_stream",
     "do_bench",
+    "flush_trace",
     "from_array_interface_stream",
     "from_dlpack_stream",
     "get_cmake_dir",
@@ -52,10 +59,14 @@ __all__ = [
     "get_pkgconfig_dir",
     "measure",
     "set_stream",
+    "start_trace",
+    "stop_trace",
     "synchronize",
     "to_cuda_core",
     "to_cupy",
     "to_torch",
+    "trace",
+    "unfinished",
     "wait_all",
     "wait_any",
 ]
@@ -65,3 +76,6 @@ atexit.register(_stop_callbacks)
 os.register_at_fork(
     before=_pause_callbacks, after_in_parent=_resume_callbacks, after_in_child=_resume_callbacks
 )
+
+_flush_when_a_worker_ends()
+os.register_at_fork(after_in_child=_flush_when_a_worker_ends)

@@ -17,6 +17,8 @@ static PyObject *type_for(anys_status status) {
         return PyExc_NotImplementedError;
     case ANYS_ERROR_OUT_OF_MEMORY:
         return PyExc_MemoryError;
+    case ANYS_ERROR_IO:
+        return PyExc_OSError;
     default:
         return error_type;
     }

@@ -132,8 +132,14 @@ static PyObject *synchronize(event_object *self, PyObject *const *args, Py_ssize
     if (!one_argument(args, count, keywords, "|O:synchronize", "timeout", &seconds) ||
         (seconds != Py_None && !to_timeout(seconds, &timeout_ns)))
         return NULL;
-    anys_status status = self->event ? anys_event_query(self->event) : ANYS_OK;
-    if (status == ANYS_PENDING)
+    if (!self->event)
+        Py_RETURN_NONE;
+    /* A complete event keeps the GIL, but observers must still hear of the wait. That can time out
+     * only if another thread has just recorded it again. */
+    anys_status status = anys_event_query(self->event) == ANYS_OK
+                             ? anys_event_synchronize_for(self->event, 0)
+                             : ANYS_ERROR_TIMEOUT;
+    if (status == ANYS_ERROR_TIMEOUT)
         BLOCKING(status, anys_event_synchronize_for(self->event, timeout_ns));
     return none_or_raise(status);
 }

@@ -168,6 +168,16 @@ static PyMethodDef functions[] = {
      "failure."},
     {"devices", METHOD(devices), METH_VARARGS | METH_KEYWORDS,
      "devices(backend=None)\n--\n\nThe devices of one backend, or of all with the CPU last."},
+    {"start_trace", METHOD(start_trace), METH_VARARGS | METH_KEYWORDS,
+     "start_trace(path)\n--\n\nStarts writing a timeline to that file, for Perfetto."},
+    {"flush_trace", flush_trace, METH_NOARGS,
+     "flush_trace()\n--\n\nWaits until all that has finished is in the timeline, as before "
+     "os._exit."},
+    {"stop_trace", stop_trace, METH_NOARGS,
+     "stop_trace()\n--\n\nEnds the timeline. Work that is still queued counts as lost."},
+    {"unfinished", unfinished, METH_NOARGS,
+     "unfinished()\n--\n\nA line for each unfinished stream, with what it waits for; \"\" if all "
+     "are idle."},
     {"_capabilities", capabilities, METH_O},
     {"_device_name", device_name, METH_O},
     {"_compare", compare, METH_VARARGS},

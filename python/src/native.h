@@ -145,6 +145,12 @@ bool record_on(event_object *event, anys_stream *stream);
 /* timer.c */
 PyObject *compare(PyObject *module, PyObject *args);
 
+/* trace.c */
+PyObject *start_trace(PyObject *module, PyObject *args, PyObject *keywords);
+PyObject *flush_trace(PyObject *module, PyObject *unused);
+PyObject *stop_trace(PyObject *module, PyObject *unused);
+PyObject *unfinished(PyObject *module, PyObject *unused);
+
 static inline void free_object(PyObject *self) {
     PyTypeObject *type = Py_TYPE(self);
     (__extension__(freefunc) PyType_GetSlot(type, Py_tp_free))(self);

@@ -197,6 +197,31 @@ static PyObject *is_capturing(stream_object *self, PyObject *unused) {
     return status < 0 ? raise_status(status) : PyBool_FromLong(capturing);
 }
 
+static PyObject *range_begin(stream_object *self, PyObject *given) {
+    const char *name;
+    if (!PyArg_Parse(given, "s:range", &name))
+        return NULL;
+    anys_status status;
+    QUEUING(status, anys_stream_range_begin(self->stream, name));
+    return none_or_raise(status);
+}
+
+static PyObject *range_end(stream_object *self, PyObject *unused) {
+    anys_status status;
+    QUEUING(status, anys_stream_range_end(self->stream));
+    return none_or_raise(status);
+}
+
+static PyObject *range(PyObject *self, PyObject *name) {
+    static PyObject *type; /* kept, since ranges stay in hot loops */
+    if (!type) {
+        PyObject *helpers = PyImport_ImportModule("anystream._trace");
+        type = helpers ? PyObject_GetAttrString(helpers, "Range") : NULL;
+        Py_XDECREF(helpers);
+    }
+    return type ? PyObject_CallFunctionObjArgs(type, self, name, NULL) : NULL;
+}
+
 static PyObject *enter(stream_object *self, PyObject *unused) {
     anys_device *device = anys_stream_device(self->stream);
     if (!prefer_device(device))
@@ -310,6 +335,13 @@ static PyMethodDef methods[] = {
      "clear_error($self)\n--\n\nFrees later work from the failures of earlier work."},
     {"is_capturing", METHOD(is_capturing), METH_NOARGS,
      "is_capturing($self)\n--\n\nWhether it is being captured into a graph."},
+    {"range", range, METH_O,
+     "range($self, name, /)\n--\n\nA block that names the work queued on this stream in it, by any "
+     "framework, in a timeline."},
+    {"range_begin", METHOD(range_begin), METH_O,
+     "range_begin($self, name, /)\n--\n\nOpens such a range where no block fits, as in a hook."},
+    {"range_end", METHOD(range_end), METH_NOARGS,
+     "range_end($self)\n--\n\nCloses the innermost range."},
     {"__enter__", METHOD(enter), METH_NOARGS},
     {"__exit__", METHOD(leave), METH_FASTCALL},
     {NULL},
