@@ -48,6 +48,16 @@ def test_names_exist(page, known_names):
     assert set(re.findall(NAME, page.read_text())) - known_names == set()
 
 
+def test_the_limits_page_has_each_limit_and_its_value(shell):
+    compiler = "cc $(pkg-config --cflags anystream) -include anystream/anystream.h -x c"
+    defined = re.findall(r"#define (ANYS_MAX_\w+)", shell(f"{compiler} -E -dM /dev/null"))
+    rows = re.findall(r"`(ANYS_MAX_\w+)` \| ([\d,]+)", (ROOT / "docs/limits.md").read_text())
+    assert {name for name, _ in rows} == set(defined)
+    for name, value in rows:
+        claim = f'_Static_assert({name} == {value.replace(",", "")}, "{name}");'
+        shell(f"{compiler} -fsyntax-only - <<<'{claim}'")
+
+
 def test_the_reference_is_fresh():
     subprocess.run([sys.executable, ROOT / "scripts/reference.py", "--check"], check=True)
 
