@@ -57,7 +57,7 @@ def title(code: str) -> str:
     names = declared(code)
     if not code.startswith("enum"):
         return ", ".join(names)
-    prefixes = (re.sub(r"^(ANYS_[A-Z]+_).*", r"\1*", name) for name in names)
+    prefixes = (re.sub(r"^(ANYS_[A-Z]+_(FLAG_)?).*", r"\1*", name) for name in names)
     return ", ".join(dict.fromkeys(prefixes))
 
 
