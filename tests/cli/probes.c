@@ -1,4 +1,6 @@
 /* CPU kernels that let a script see what `anystream time` does. */
+#include "tests/support/asleep.h"
+
 #include <anystream/cpu_kernel.h>
 
 #include <inttypes.h>
@@ -25,6 +27,7 @@ ANYS_CPU_KERNEL(show) {
 
 /* Ctrl-C comes during a launch that never ends. */
 ANYS_CPU_KERNEL(interrupt) {
+    await_others_asleep();
     kill(getpid(), SIGINT);
     for (;;)
         pause();

@@ -1,5 +1,6 @@
 /* What a forked child can and cannot use. */
 #include "tests/core/fixture.h"
+#include "tests/support/asleep.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -23,7 +24,7 @@ static void child_check(bool holds, const char *condition) {
     }
 }
 
-static void in_child(void (*body)(void)) {
+static void in_child_at_once(void (*body)(void)) {
     pid_t child = fork();
     if (child == 0) {
         alarm(PATIENCE_NS / ANYS_SECOND);
@@ -33,6 +34,11 @@ static void in_child(void (*body)(void)) {
     int status;
     cr_assert_eq(waitpid(child, &status, 0), child);
     cr_assert_eq(status, 0, "the child ended with wait status %#x", (unsigned)status);
+}
+
+static void in_child(void (*body)(void)) {
+    await_others_asleep();
+    in_child_at_once(body);
 }
 
 static anys_device *cpu;
@@ -237,7 +243,7 @@ Test(fork, the_cpu_works_whatever_other_threads_were_doing) {
         pthread_create(&threads[i], NULL, keep_busy, &stop);
     assert_eventually(parents_calls > 0);
     for (int i = 0; i < 100; i++)
-        in_child(i % 2 ? use_the_cpu : watch_and_hold);
+        in_child_at_once(i % 2 ? use_the_cpu : watch_and_hold);
     stop = true;
     for (size_t i = 0; i < ANYS_COUNT(threads); i++)
         pthread_join(threads[i], NULL);

@@ -1,5 +1,6 @@
 /* Host functions that call back in, fork and exit. */
 #include "tests/cuda/rig.h"
+#include "tests/support/asleep.h"
 
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -84,6 +85,7 @@ Test(process, a_forked_child_is_refused_and_the_parent_goes_on) {
     OK(anys_event_synchronize(event));
     gate *closed = hold(native_of(stream));
     OK(anys_event_record(event, stream));
+    await_others_asleep();
     pid_t child = fork();
     if (child == 0)
         _exit(check_in_child(word));
