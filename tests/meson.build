@@ -19,10 +19,11 @@ suite_dep = declare_dependency(sources: 'support/suite.c', dependencies: [confor
 test_depends += executable('conformance-partner', 'support/partner.c',
   dependencies: [conformance_dep, anystream_dep])
 conformance_exe = executable('conformance', 'conformance.c', dependencies: suite_dep)
-model_exe = executable('model', 'model.c', 'support/program.c', dependencies: suite_dep)
+model_exe = executable('model', 'model.c', 'support/program.c', 'support/steps.c',
+  dependencies: suite_dep)
 test('conformance', conformance_exe, env: test_env, depends: test_depends, timeout: 600)
 test('model', model_exe, env: test_env, depends: test_depends, timeout: 600)
 
-foreach folder : ['core', 'timer', 'cli', 'cuda', 'hip', 'ze', 'interop', 'limits', 'reports', 'fuzz', 'cxx', 'packages']
+foreach folder : ['core', 'timer', 'cli', 'cuda', 'hip', 'ze', 'interop', 'limits', 'reports', 'fuzz', 'cxx', 'packages', 'soak']
   subdir(folder)
 endforeach
