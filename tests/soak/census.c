@@ -13,17 +13,17 @@
  * each thread is allowed some growth. It is the same for a run of any length, unlike a leak. */
 static const struct {
     const char *name;
-    int64_t allowance;
+    int64_t for_each_thread, in_all;
 } holdings[HOLDINGS] = {
     [NATIVE_STREAMS] = {"streams", 8},
-    [NATIVE_EVENTS] = {"events", 128},
+    [NATIVE_EVENTS] = {"events", 256},
     [NATIVE_HOLDS] = {"holds", 16},
     [NATIVE_MEMORY] = {"ranges"},
     [NATIVE_MODULES] = {"modules"},
-    [DESCRIPTORS] = {"files"},
+    [DESCRIPTORS] = {"files", .in_all = 4}, /* library threads keep a few while they linger */
     [HEAP_KIB] = {"heap KiB", 128},
     /* Only shown: it follows what the allocator, a sanitizer and the kernel choose to keep. */
-    [RESIDENT_KIB] = {"resident KiB", INT32_MAX},
+    [RESIDENT_KIB] = {"resident KiB", .in_all = INT32_MAX},
 };
 
 static anys_backend_vtable real;
@@ -158,7 +158,8 @@ void print_census(double seconds, const census *taken) {
 bool stayed_flat(const census *warm, const census *last, size_t threads) {
     bool flat = true;
     for (holding kind = 0; kind < HOLDINGS; kind++) {
-        int64_t limit = warm->counts[kind] + holdings[kind].allowance * (int64_t)threads;
+        int64_t limit = warm->counts[kind] + holdings[kind].in_all +
+                        holdings[kind].for_each_thread * (int64_t)threads;
         if (last->counts[kind] > limit) {
             printf("FAILED: %s grew from %" PRId64 " to %" PRId64 ", past %" PRId64 "\n",
                    holdings[kind].name, warm->counts[kind], last->counts[kind], limit);

@@ -29,7 +29,8 @@ static struct {
     KIND(relay_words, 200),      KIND(use_passing_stream, 50), KIND(use_passing_memory, 10),
     KIND(use_passing_module, 1), KIND(measure_a_fill, 1),      KIND(advance_counter, 150),
     KIND(read_counter, 400),     KIND(contend_for_event, 200), KIND(export_event, 2),
-    KIND(share_event, 4),        KIND(run_model, 5),
+    KIND(share_event, 4),        KIND(run_model, 5),           KIND(observe_relay, 4),
+    KIND(trace_relay, 1),        KIND(dump_held_stream, 2),
 #undef KIND
 };
 
@@ -68,6 +69,7 @@ static worker *new_workers(void) {
                      .host_words = on_host + i * WORDS};
         start_program(&workers[i].model, shared.device, other, (chosen_seed() << 32) + made++,
                       false);
+        workers[i].model.gets_markers = true;
     }
     return workers;
 }

@@ -74,4 +74,9 @@ void contend_for_event(worker *self);
 void export_event(worker *self);
 void share_event(worker *self);
 
+/* observing.c */
+void observe_relay(worker *self);
+void trace_relay(worker *self);
+void dump_held_stream(worker *self);
+
 #endif

@@ -49,7 +49,9 @@ void synchronize_stream_at(program *self, size_t index) {
     point end = self->streams[index].end;
     make_reachable(self, end);
     expect_reached(self, end, anys_stream_synchronize_for(stream, ANYS_FOREVER - choose(self, 2)));
-    expect_reached(self, end, anys_stream_query(stream));
+    anys_status status;
+    AWAIT((status = anys_stream_query(stream)) != ANYS_PENDING || !self->gets_markers);
+    expect_reached(self, end, status);
 }
 
 void take_outcomes(program *self) {

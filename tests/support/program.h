@@ -48,6 +48,9 @@ struct program {
     anys_port *port;
     uint64_t random;
     bool may_hold;
+    /* Others' frees, dumps and traces queue records on its streams, even on one just synchronized.
+     */
+    bool gets_markers;
     struct {
         anys_stream *object;
         point end;
