@@ -36,12 +36,14 @@ have() {
     g++) ${CXX:-c++} --version ;;
     abigail-tools) command -v abidiff ;;
     clang-tools) compgen -c clang-offload-bundler ;;
+    gcc-aarch64-linux-gnu) command -v aarch64-linux-gnu-gcc ;;
+    qemu-user) command -v qemu-aarch64 ;;
     ninja-build) command -v ninja ;;
     libcriterion-dev) pkg-config --exists criterion ;;
     python3-dev) test -e "$(python_include)/Python.h" ;;
     python3-pip) python3 -m pip --version ;;
     python3-venv) python3 -c 'import ensurepip' ;;
-    *-dev) dpkg-query --show --showformat '${Status}' "$1" | grep 'ok installed' ;;
+    *-dev | *-cross) dpkg-query --show --showformat '${Status}' "$1" | grep 'ok installed' ;;
     *) command -v "$1" ;;
     esac >/dev/null 2>&1
 }
