@@ -195,4 +195,9 @@ TIMER = (
         "method stop cold_cache",
     ),
 )
-ROWS = {row.name: row for row in EVENTS + WAITS + STREAMS + CONVERSIONS + TIMER}
+TRACING = (
+    Row("Range", spelled("stream.range_begin('range'); stream.range_end()")),
+    Row("Range as a block", spelled("with stream.range('range'): pass")),
+    Row("Dump", spelled("unfinished()")),
+)
+ROWS = {row.name: row for row in EVENTS + WAITS + STREAMS + CONVERSIONS + TIMER + TRACING}

@@ -101,6 +101,13 @@ static void port_cycle() {
     anys_port_release(port);
 }
 
+static void reset_interrupt_check() {
+    anys_status (*check)(void *);
+    void *user;
+    must(anys_thread_interrupt_check(&check, &user));
+    anys_thread_set_interrupt_check(check, user);
+}
+
 Operations wait_operations() {
     Entrant host_function = round_trips([](Lane &lane, Ours::Event &, void *flag) {
         cu(cuLaunchHostFunc(lane.native, raise_flag, flag));
@@ -128,8 +135,8 @@ Operations wait_operations() {
         {"New port",
          "anys_port_create anys_port_descriptor anys_port_release",
          {TIMED(port_cycle())}},
-        {"Set the interrupt check",
-         "anys_thread_set_interrupt_check",
-         {TIMED(anys_thread_set_interrupt_check(nullptr, nullptr))}},
+        {"Get, set the interrupt check",
+         "anys_thread_interrupt_check anys_thread_set_interrupt_check",
+         {TIMED(reset_interrupt_check())}},
     };
 }
