@@ -7,6 +7,9 @@ fuzz_targets = {
   'size': {'sources': cli_parsers},
   'sized_struct': {'dependencies': anystream_dep},
   'spirv': {'sources': ze_spirv_reader},
+  'timeline': {'dependencies': anystream_dep, 'sources': files('../../cli/command.c',
+    '../../cli/duration.c', '../../cli/json.c', '../../cli/trace/overlap.c',
+    '../../cli/trace/reader.c', '../../cli/trace/report.c', '../../cli/trace/summary.c')},
   'values': {'sources': cli_parsers},
 }
 if get_option('examples')
@@ -14,8 +17,10 @@ if get_option('examples')
   fuzz_targets += {'npy': {'sources': npy_reader}}
   test('npy', executable('test-npy', 'npy_findings.c', npy_reader, dependencies: test_deps))
   if not is_disabler(aoti)
-    fuzz_targets += {'package': {'sources': files('../../examples/aoti/package.c'),
-                                 'dependencies': aoti_libraries}}
+    fuzz_targets += {
+      'json_text': {'dependencies': aoti_libraries},
+      'package': {'dependencies': aoti_libraries, 'sources': files('../../examples/aoti/package.c')},
+    }
   endif
 endif
 
