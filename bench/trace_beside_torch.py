@@ -8,9 +8,8 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 
-import torch
-
 import anystream
+import torch
 
 OPERATIONS = 20_000
 ROUNDS = 3
