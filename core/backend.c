@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static anys_backend backends[ANYS_MAX_BACKENDS];
 static uint32_t backend_count;
@@ -83,21 +84,27 @@ static void conclude(anys_backend *backend, anys_status status) {
 }
 
 /* The first of a name wins. */
-static void add_plugin(const char *name, const char *path) {
+static anys_status add_plugin(const char *name, const char *path) {
     for (uint32_t i = 0; i < backend_count; i++)
         if (strcmp(backends[i].name, name) == 0)
-            return;
-    char *plugin = backend_count < ANYS_MAX_BACKENDS ? strdup(path) : NULL;
+            return ANYS_OK;
+    if (backend_count == ANYS_MAX_BACKENDS)
+        return ANYS_OK;
+    char *plugin = strdup(path);
     if (!plugin)
-        return;
+        return ANYS_FAIL_NO_MEMORY();
     anys_backend *backend = &backends[backend_count++];
     *backend = (anys_backend){.plugin = plugin, .status = ANYS_PENDING};
     snprintf(backend->name, sizeof backend->name, "%s", name);
 
     anys_backend_entry_point *entry;
-    if (anys_plugin_load(path, &entry) < 0 || agree_vtable(backend, entry) < 0)
+    anys_status status = anys_plugin_load(path, &entry);
+    if (status == ANYS_ERROR_OUT_OF_MEMORY)
+        return status;
+    if (status < 0 || agree_vtable(backend, entry) < 0)
         conclude(backend, ANYS_FAIL(ANYS_ERROR_BAD_PLUGIN, "the plugin %s cannot be used: %s", path,
                                     anys_cause()));
+    return ANYS_OK;
 }
 
 static int plugins_first_by_name(const void *first, const void *second) {
@@ -105,34 +112,63 @@ static int plugins_first_by_name(const void *first, const void *second) {
     return !a->plugin != !b->plugin ? !a->plugin - !b->plugin : strcmp(a->name, b->name);
 }
 
-static void list_backends(void) {
+/* All or none, since a missing plugin would silently make the CPU the default device. */
+static anys_status list_backends(void) {
     backend_count = 0; /* a fork in the middle of this starts it again */
     for (anys_backend_entry_point *const *entry = anys_built_in_backends; *entry; entry++) {
         anys_backend *backend = &backends[backend_count++];
-        atomic_store(&backend->status, ANYS_PENDING);
+        *backend = (anys_backend){.status = ANYS_PENDING};
         agree_vtable(backend, *entry);
     }
-    anys_plugins_find(add_plugin);
+    anys_status status = anys_plugins_find(add_plugin);
+    if (status < 0) {
+        while (backend_count)
+            free(backends[--backend_count].plugin);
+        return status;
+    }
     qsort(backends, backend_count, sizeof *backends, plugins_first_by_name);
     for (uint32_t i = 0; i < backend_count; i++) {
         backends[i].index = i;
         pthread_mutex_init(&backends[i].opening, NULL);
     }
+    return ANYS_OK;
+}
+
+static void start_process(void) {
     anys_process_watch_forks();
     anys_built_ins_start();
 }
 
-anys_backend *anys_backends(uint32_t *count) {
+/* Not pthread_once, since a failure is tried again. The lock holds the id of its process, so one
+ * that a child inherits is open. */
+static anys_status list_once(void) {
+    static atomic_bool listed;
+    static _Atomic pid_t lister;
+    if (atomic_load(&listed))
+        return ANYS_OK;
+    for (uint64_t start = anys_now(); atomic_exchange(&lister, getpid()) == getpid();)
+        anys_back_off(start);
+    anys_status status = atomic_load(&listed) ? ANYS_OK : list_backends();
+    atomic_store(&listed, status == ANYS_OK);
+    atomic_store(&lister, 0);
+    return status;
+}
+
+anys_status anys_backends(anys_backend **first, uint32_t *count) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, list_backends);
-    *count = backend_count;
-    return backends;
+    anys_status status = list_once();
+    pthread_once(&once, start_process);
+    *first = backends;
+    *count = status < 0 ? 0 : backend_count;
+    return status < 0 ? ANYS_FAIL(status, "the host is out of memory to list the plugins") : status;
 }
 
 static anys_status open_driver(anys_backend *backend) {
     backend->touched = true;
     backend->driver.size = sizeof backend->driver;
-    ANYS_TRY(backend->vtable.open(&backend->driver));
+    if (!backend->driver_open)
+        ANYS_TRY(backend->vtable.open(&backend->driver));
+    backend->driver_open = true;
     if (backend->driver.device_count == 0)
         return ANYS_FAIL(ANYS_ERROR_NO_DEVICE, "%s finds no device", backend->driver.description);
     return anys_devices_create(backend);
@@ -141,9 +177,12 @@ static anys_status open_driver(anys_backend *backend) {
 anys_status anys_backend_open(anys_backend *backend) {
     if (atomic_load(&backend->status) == ANYS_PENDING) {
         pthread_mutex_lock(&backend->opening);
-        if (atomic_load(&backend->status) == ANYS_PENDING)
-            conclude(backend, open_driver(backend));
+        anys_status opened =
+            atomic_load(&backend->status) == ANYS_PENDING ? open_driver(backend) : ANYS_PENDING;
+        if (opened != ANYS_PENDING && opened != ANYS_ERROR_OUT_OF_MEMORY)
+            conclude(backend, opened);
         pthread_mutex_unlock(&backend->opening);
+        ANYS_TRY(opened);
     }
     anys_status status = atomic_load(&backend->status);
     return status < 0 ? ANYS_FAIL(status, "%s", backend->cause) : ANYS_OK;
@@ -172,17 +211,21 @@ void anys_backends_after_fork(void) {
 }
 
 uint32_t anys_backend_count(void) {
+    anys_backend *first;
     uint32_t count;
-    anys_backends(&count);
+    anys_backends(&first, &count);
     return count;
 }
 
 static anys_status backend_at(uint32_t index, anys_backend **backend) {
     ANYS_REQUIRE(backend);
-    if (index >= anys_backend_count())
+    anys_backend *first;
+    uint32_t count;
+    ANYS_TRY(anys_backends(&first, &count));
+    if (index >= count)
         return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT, "index %u is past the last backend, %u",
-                         index, backend_count - 1);
-    *backend = &backends[index];
+                         index, count - 1);
+    *backend = &first[index];
     return ANYS_OK;
 }
 

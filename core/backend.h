@@ -25,6 +25,7 @@ struct anys_backend {
 
     pthread_mutex_t opening;
     bool touched;               /* the driver may have been initialised */
+    bool driver_open;           /* `open` has succeeded */
     _Atomic anys_status status; /* ANYS_PENDING until it is opened; then what `open` returned */
     char cause[ANYS_CAUSE_BYTES];
     anys_backend_driver_info driver;
@@ -45,10 +46,10 @@ static inline bool anys_backend_barred(const anys_backend *backend) {
            anys_thread_self()->calling.barred == backend;
 }
 
-/* The plugins in order of name, then the built-in backends. */
-anys_backend *anys_backends(uint32_t *count);
+/* The plugins in order of name, then the built-in backends; none if this fails. */
+anys_status anys_backends(anys_backend **first, uint32_t *count);
 
-/* Initialises the driver once, and gives the same answer ever after. */
+/* Initialises the driver once, and gives the same answer ever after, unless memory ran out. */
 anys_status anys_backend_open(anys_backend *backend);
 
 /* Fails if this thread or process may not call the backend's driver. */

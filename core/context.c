@@ -55,8 +55,10 @@ static anys_status create(anys_device *device, const anys_backend_vtable *vtable
 
 static anys_status open_home(anys_device *device, anys_context *before_reset) {
     const anys_backend_vtable *vtable = &device->backend->vtable;
-    void *native;
-    ANYS_TRY(vtable->context_open(device->index, &native));
+    if (!device->half_open)
+        ANYS_TRY(vtable->context_open(device->index, &device->native));
+    device->half_open = true;
+    void *native = device->native;
     int32_t most_urgent = 0, least_urgent = 0;
     if (device->properties.capabilities & ANYS_CAPABILITY_PRIORITIES)
         ANYS_TRY(vtable->context_priorities(native, &most_urgent, &least_urgent));
@@ -92,6 +94,7 @@ anys_status anys_context_get(anys_device *device, anys_context **context) {
         pthread_mutex_lock(&device->opening);
         anys_status status =
             atomic_load(&device->context) == seen ? open_home(device, seen) : ANYS_OK;
+        device->half_open &= anys_may_pass(status);
         pthread_mutex_unlock(&device->opening);
         ANYS_TRY(status);
         seen = atomic_load(&device->context);

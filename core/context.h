@@ -19,11 +19,12 @@ struct anys_context {
     _Atomic(anys_context *) next_foreign; /* a list that starts at the home */
     anys_context *before_reset;           /* kept, since old objects point to it */
 
-    _Atomic(char *) fault;   /* the cause, once the device has faulted */
-    anys_recording *faulted; /* stands for every recording made after a fault */
-    anys_pool pools[2];      /* without and with timing */
-    anys_roster roster;      /* the home's serves all */
-    void *allocations;       /* a <search.h> tree, under anys_process_lock */
+    _Atomic(char *) fault;        /* the cause, once the device has faulted */
+    anys_recording *faulted;      /* stands for every recording made after a fault */
+    anys_pool pools[2];           /* without and with timing */
+    anys_roster roster;           /* the home's serves all */
+    void *allocations;            /* a <search.h> tree, under anys_process_lock */
+    struct anys_disposal *strays; /* likewise; those that a failed free could not put back there */
     anys_lent lent;
     STAILQ_HEAD(, anys_hold) spare_holds; /* under anys_process_lock */
     struct anys_timer_state *timer;       /* likewise */

@@ -32,19 +32,28 @@ const char *anys_capability_name(uint64_t capability) {
     return NULL;
 }
 
-anys_status anys_devices_create(anys_backend *backend) {
+static anys_status allocate(anys_backend *backend) {
     static _Atomic uint64_t slots_taken;
     uint32_t count = backend->driver.device_count;
+    anys_device *devices = calloc(anys_min(count, ANYS_MAX_DEVICES), sizeof *devices);
+    if (!devices)
+        return ANYS_FAIL_NO_MEMORY();
     uint64_t first_slot = atomic_fetch_add(&slots_taken, count);
     if (first_slot + count > ANYS_MAX_DEVICES) {
         atomic_fetch_sub(&slots_taken, count);
+        free(devices);
         return ANYS_FAIL(ANYS_ERROR_DRIVER, "%u more devices would pass the limit of %d", count,
                          ANYS_MAX_DEVICES);
     }
-    backend->devices = calloc(count, sizeof *backend->devices);
-    if (!backend->devices)
-        return ANYS_FAIL_NO_MEMORY();
+    devices->slot = (uint16_t)first_slot;
+    backend->devices = devices;
+    return ANYS_OK;
+}
 
+anys_status anys_devices_create(anys_backend *backend) {
+    if (!backend->devices)
+        ANYS_TRY(allocate(backend));
+    uint32_t count = backend->driver.device_count, first_slot = backend->devices->slot;
     uint64_t offered = offered_capabilities(&backend->vtable);
     for (uint32_t index = 0; index < count; index++) {
         anys_device *device = &backend->devices[index];

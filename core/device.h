@@ -11,6 +11,9 @@ struct anys_device {
     char name[ANYS_NAME_BYTES + 16];
     pthread_mutex_t opening;
     _Atomic(anys_context *) context; /* NULL until first use; replaced after a reset */
+    /* A backend's context cannot be closed, so one whose set-up has failed serves the next try. */
+    void *native;
+    bool half_open;
     anys_device_properties properties;
 };
 

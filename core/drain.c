@@ -7,6 +7,9 @@
 
 #include <stdlib.h>
 
+#define RETRY_NAP_NS ANYS_MILLISECOND
+#define MAX_RETRIES 1000
+
 typedef struct markers {
     anys_recording **items;
     size_t count, room;
@@ -56,6 +59,22 @@ static anys_status dispose(anys_disposal *disposal) {
     return anys_context_check_queued(disposal->context, disposal->dispose(disposal));
 }
 
+static anys_status drain_in_background(anys_disposal *first) {
+    return anys_context_check_queued(first->context, drain(first->context, false, true));
+}
+
+/* There is nobody to tell, so only a failure that lasts may cost the memory. */
+static bool persist(anys_status (*step)(anys_disposal *), anys_disposal *disposal,
+                    unsigned *retries) {
+    for (; !anys_process_exiting(); --*retries) {
+        anys_status status = step(disposal);
+        if (!anys_may_pass(status) || !*retries)
+            return status == ANYS_OK;
+        anys_nap(ANYS_SECOND, RETRY_NAP_NS);
+    }
+    return false;
+}
+
 /* One wait serves all that are due. A wait for each would fall further behind a busy device. */
 static void dispose_in_background(anys_job *job) {
     anys_context *context = ANYS_OWNER(job, anys_context, disposer);
@@ -65,15 +84,16 @@ static void dispose_in_background(anys_job *job) {
     anys_process_unlock();
 
     bool began = anys_background_begin();
-    bool drained = began && anys_context_alive(context) &&
-                   anys_context_check_queued(context, drain(context, false, true)) == ANYS_OK;
+    unsigned retries = MAX_RETRIES;
+    bool drained =
+        began && anys_context_alive(context) && persist(drain_in_background, due, &retries);
     bool excluding = drained && !anys_backend_has(context->backend, ANYS_BACKEND_DRIVERLESS);
     if (excluding)
         anys_manual_exclude();
     for (anys_disposal *disposal = due; disposal; disposal = due) {
         due = disposal->next;
-        if (drained && !anys_process_exiting())
-            dispose(disposal);
+        if (drained)
+            persist(dispose, disposal, &retries);
         disposal->forget(disposal);
     }
     if (excluding)
@@ -116,17 +136,18 @@ static anys_status settle(anys_stream *stream, void *unused) {
     return ANYS_OK;
 }
 
-static void finish_background(anys_context *home) {
+static anys_status finish_background(anys_context *home) {
     anys_roster_visit(&home->roster, settle, NULL);
     for (anys_context *context = home; context; context = atomic_load(&context->next_foreign)) {
         anys_lane_flush(&context->postponed);
         anys_lent_settle(context);
     }
-    anys_watcher_flush();
+    ANYS_TRY(anys_watcher_flush());
     if (anys_roster_has_surplus(&home->roster))
         anys_context_tidy_soon(home);
     for (anys_context *context = home; context; context = atomic_load(&context->next_foreign))
         anys_lane_flush(&context->chores);
+    return ANYS_OK;
 }
 
 static anys_status await_all_work(anys_context *home) {
@@ -152,7 +173,7 @@ static anys_status synchronize(anys_device *device) {
     anys_status status = await_observed(home);
     /* A fault is the usual reason for a reset, so the background must be quiet then too. */
     if (status == ANYS_OK || status == ANYS_ERROR_DEVICE_FAULT)
-        finish_background(home);
+        ANYS_TRY(finish_background(home));
     return status;
 }
 

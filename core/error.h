@@ -7,6 +7,8 @@
 
 #include <anystream/status.h>
 
+#include <stdbool.h>
+
 #define ANYS_CAUSE_BYTES 1024
 
 /* Names a stream in a message: its id, and its label unless that is empty. */
@@ -25,6 +27,11 @@ const char *anys_cause(void);
         if (!(pointer))                                                            \
             return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT, "%s is NULL", #pointer); \
     } while (0)
+
+/* Whether another try may go better. */
+static inline bool anys_may_pass(anys_status status) {
+    return status == ANYS_ERROR_OUT_OF_MEMORY || status == ANYS_ERROR_DRIVER;
+}
 
 /* Makes the noted cause the thread's last error. `device` and `stream` may be NULL. */
 __attribute__((cold)) void anys_publish_error(const char *call, const anys_device *device,

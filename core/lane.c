@@ -80,6 +80,6 @@ void anys_lane_flush(anys_lane *lane) {
         anys_job_list_push(&lane->jobs, &end.job);
     anys_lock_release(&lane->lock);
     if (running)
-        for (uint64_t start = anys_now(); !atomic_load(&end.passed);)
-            anys_back_off(start);
+        for (uint64_t start = anys_now(); !atomic_load(&end.passed); anys_back_off(start))
+            anys_workers_retry();
 }

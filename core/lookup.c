@@ -86,7 +86,8 @@ static bool parse_name(const char *text, device_name *name) {
 
 static anys_status find_backend(const char *name, anys_backend **found) {
     uint32_t count;
-    anys_backend *backends = anys_backends(&count);
+    anys_backend *backends;
+    ANYS_TRY(anys_backends(&backends, &count));
     for (*found = backends; *found < backends + count; ++*found) {
         const char *alias = (*found)->vtable.alias;
         if (strcmp(name, (*found)->name) == 0 || (alias && strcmp(name, alias) == 0))
@@ -120,13 +121,16 @@ static anys_status default_device(anys_device **device) {
                           : status;
     }
     uint32_t count;
-    anys_backend *backends = anys_backends(&count), *broken = NULL;
+    anys_backend *backends, *broken = NULL;
+    ANYS_TRY(anys_backends(&backends, &count));
     for (anys_backend *backend = backends; backend < backends + count; backend++) {
         if (!anys_backend_has(backend, ANYS_BACKEND_GPU))
             continue;
         anys_status status = anys_backend_open(backend);
         if (status == ANYS_OK)
             return current_device(backend, device);
+        if (status == ANYS_ERROR_OUT_OF_MEMORY)
+            return status;
         if (status != ANYS_ERROR_NO_DEVICE && !broken)
             broken = backend;
     }

@@ -59,15 +59,31 @@ static anys_status list(range *memory) {
     return listed ? ANYS_OK : ANYS_FAIL_NO_MEMORY();
 }
 
+static bool is_meant(const range *memory, const void *start, bool registered) {
+    return memory->start == start && (memory->kind == MEMORY_REGISTERED) == registered;
+}
+
+/* Called locked. */
+static range *take_stray(anys_context *context, const void *start, bool registered) {
+    for (anys_disposal **link = &context->strays; *link; link = &(*link)->next) {
+        range *memory = ANYS_OWNER(*link, range, disposal);
+        if (is_meant(memory, start, registered)) {
+            *link = memory->disposal.next;
+            return memory;
+        }
+    }
+    return NULL;
+}
+
 static range *unlist(anys_context *context, void *start, bool registered) {
     range key = {.start = start, .bytes = 1};
     anys_process_lock();
     range **listed = tfind(&key, &context->allocations, by_address);
     range *memory = listed ? *listed : NULL;
-    if (memory && memory->start == start && (memory->kind == MEMORY_REGISTERED) == registered)
+    if (memory && is_meant(memory, start, registered))
         tdelete(memory, &context->allocations, by_address);
     else
-        memory = NULL;
+        memory = take_stray(context, start, registered);
     anys_process_unlock();
     return memory;
 }
@@ -76,6 +92,8 @@ void anys_memory_forget(anys_context *context) {
     anys_process_lock();
     tdestroy(context->allocations, free);
     context->allocations = NULL;
+    for (anys_disposal *stray; (stray = context->strays); forget(stray))
+        context->strays = stray->next;
     anys_process_unlock();
 }
 
@@ -125,8 +143,12 @@ anys_status anys_memory_allocate(anys_device *device, uint32_t kind, size_t byte
 
 static anys_status dispose_or_keep(range *memory, bool later) {
     anys_status status = anys_dispose_after_work(&memory->disposal, later);
-    if (status < 0 && list(memory) < 0)
-        free(memory);
+    if (status < 0 && list(memory) < 0) {
+        anys_process_lock();
+        memory->disposal.next = memory->disposal.context->strays;
+        memory->disposal.context->strays = &memory->disposal;
+        anys_process_unlock();
+    }
     return status;
 }
 

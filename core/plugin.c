@@ -5,6 +5,7 @@
 
 #include <dirent.h>
 #include <dlfcn.h>
+#include <errno.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,32 +18,34 @@ static const char *search_path(void) {
     return path ? path : "";
 }
 
-static void find_in(const char *folder, void (*visit)(const char *name, const char *path)) {
+static anys_status find_in(const char *folder, anys_plugin_visitor *visit) {
     DIR *listing = opendir(folder);
     if (!listing)
-        return;
-    for (const struct dirent *file; (file = readdir(listing));) {
+        return errno == ENOMEM ? ANYS_FAIL_NO_MEMORY() : ANYS_OK;
+    anys_status status = ANYS_OK;
+    for (const struct dirent *file; status == ANYS_OK && (file = readdir(listing));) {
         char name[ANYS_NAME_BYTES], path[PATH_MAX + NAME_MAX + 1];
         int end = 0;
         if (sscanf(file->d_name, PREFIX "%31[a-z0-9_]" SUFFIX "%n", name, &end) == 1 && end &&
             !file->d_name[end]) {
             snprintf(path, sizeof path, "%s/%s", folder, file->d_name);
-            visit(name, path);
+            status = visit(name, path);
         }
     }
     closedir(listing);
+    return status;
 }
 
-void anys_plugins_find(void (*visit)(const char *name, const char *path)) {
+anys_status anys_plugins_find(anys_plugin_visitor *visit) {
     char folder[PATH_MAX];
     for (const char *rest = search_path(); *rest;) {
         size_t length = strcspn(rest, ":");
         snprintf(folder, sizeof folder, "%.*s", (int)length, rest);
-        find_in(folder, visit);
+        ANYS_TRY(find_in(folder, visit));
         rest += length + (rest[length] == ':');
     }
     anys_plugin_folder(folder);
-    find_in(folder, visit);
+    return find_in(folder, visit);
 }
 
 void anys_plugin_note_missing(const char *name) {

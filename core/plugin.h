@@ -4,8 +4,10 @@
 
 #include "core/backend.h"
 
+typedef anys_status anys_plugin_visitor(const char *name, const char *path);
+
 /* Visits each anystream-NAME.so on $ANYS_PLUGIN_PATH, then in the library's own plugin folder. */
-void anys_plugins_find(void (*visit)(const char *name, const char *path));
+anys_status anys_plugins_find(anys_plugin_visitor *visit);
 
 /* Notes why there is no backend of that name. */
 void anys_plugin_note_missing(const char *name);

@@ -105,6 +105,9 @@ static inline anys_status anys_recording_reach(anys_recording *recording) {
     anys_context *context = anys_recording_context(recording);
     ANYS_TRY(anys_context_admit(context));
     reached = context->vtable->event_query(context->native, recording->native);
+    /* Waiters take a failure for the end of the work, so it must not be a passing one. */
+    if (reached < 0 && anys_may_pass(reached))
+        reached = context->vtable->event_query(context->native, recording->native);
     if (reached == ANYS_OK)
         anys_recording_set_reached(recording);
     return anys_context_check(context, reached);

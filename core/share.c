@@ -79,7 +79,7 @@ anys_status anys_share_open(const anys_share_name *name, anys_share **share) {
     int descriptor =
         leads_to(theirs, name) ? open(theirs, O_RDWR | O_CLOEXEC | O_NOCTTY | O_NONBLOCK) : -1;
     if (descriptor < 0 && errno != ENOENT)
-        return errno == EMFILE || errno == ENFILE
+        return errno == EMFILE || errno == ENFILE || errno == ENOMEM
                    ? out_of_room()
                    : ANYS_FAIL(ANYS_ERROR_NOT_FOUND, "cannot reach the event in process %d: %s",
                                name->process, strerror(errno));

@@ -200,8 +200,8 @@ static anys_status dump_unfinished(char **text) {
     if (!out)
         return ANYS_FAIL_NO_MEMORY();
     uint32_t count;
-    const anys_backend *backends = anys_backends(&count);
-    anys_status status = ANYS_OK;
+    anys_backend *backends;
+    anys_status status = anys_backends(&backends, &count);
     for (uint32_t i = 0; i < count && status == ANYS_OK; i++)
         status = print_backend(out, &backends[i]);
     bool whole = !ferror(out);

@@ -142,7 +142,8 @@ static anys_status await_all(const group *all, anys_event *const *events, anys_w
         anys_recording *recording = all->members[i].recording;
         anys_status status = await_one(events[i], recording, wait);
         /* The wait's own failure and not the recording's, unless that gives the same. */
-        if (status < 0 && anys_recording_poll(recording) != status)
+        if (status == ANYS_ERROR_TIMEOUT ||
+            (status < 0 && anys_recording_poll(recording) != status))
             return blame(i, status);
         if (status < 0 && i < failed)
             failed = i;

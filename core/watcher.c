@@ -288,14 +288,16 @@ static void pass(anys_watch *watch, anys_status outcome) {
     atomic_store(&ANYS_OWNER(watch, barrier, watch)->passed, true);
 }
 
-void anys_watcher_flush(void) {
+anys_status anys_watcher_flush(void) {
     barrier after_sweep = {.watch.end = pass};
     lock();
-    bool added = !LIST_EMPTY(&watcher.tracks.all) && add(&after_sweep.watch, 0) == ANYS_OK;
+    bool needed = !LIST_EMPTY(&watcher.tracks.all);
+    anys_status status = needed ? add(&after_sweep.watch, 0) : ANYS_OK;
     unlock();
-    if (added)
-        for (uint64_t start = anys_now(); !atomic_load(&after_sweep.passed);)
-            anys_back_off(start);
+    if (needed && status == ANYS_OK)
+        for (uint64_t start = anys_now(); !atomic_load(&after_sweep.passed); anys_back_off(start))
+            anys_workers_retry();
+    return status;
 }
 
 void anys_watcher_after_fork(void) {

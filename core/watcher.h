@@ -28,7 +28,7 @@ void anys_watcher_call_in_order(const anys_watch *watch, anys_job *job);
 void anys_watcher_poke(void);
 
 /* Blocks until the watcher has let go of every recording that has ended by now. */
-void anys_watcher_flush(void);
+anys_status anys_watcher_flush(void);
 
 void anys_watcher_after_fork(void);
 

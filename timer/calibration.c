@@ -42,6 +42,12 @@ static anys_status queue_probe(anys_stream *stream, void *kind) {
                                            context->native, stream->native, *(int *)kind == BATCH));
 }
 
+/* The sampler takes it for a user's function, whose cause is in the last error. */
+static anys_status queue_sampled_probe(anys_stream *stream, void *kind) {
+    anys_status status = queue_probe(stream, kind);
+    return status < 0 ? anys_fail(status, anys_cause()) : status;
+}
+
 /* Also loads the empty kernels. That takes a compiler, which a driver can be installed without. */
 static bool can_calibrate(const anys_sampler *sampler) {
     return sampler->guard && sampler->stream->context->vtable->stream_launch_empty &&
@@ -58,7 +64,7 @@ static anys_status measure_device(anys_sampler *sampler, anys_calibration *calib
     for (int round = 0; round < ROUNDS; round++) {
         for (int kind = 0; kind < probes; kind++) {
             anys_sample sample;
-            anys_measure_work probe = {sizeof probe, queue_probe, .user = &kind};
+            anys_measure_work probe = {sizeof probe, queue_sampled_probe, .user = &kind};
             ANYS_TRY(anys_sampler_take(sampler, &probe, held, (anys_eviction){0}, &sample));
             all[count++] = times[kind][round] = sample.device_us;
         }

@@ -94,7 +94,8 @@ typedef struct anys_backend_vtable {
     uint32_t flags;    /* ANYS_BACKEND_* */
     uint32_t event_size;
 
-    /* Loads and initialises the driver. Called once, before any other slot. Its failures:
+    /* Loads and initialises the driver. Called before any other slot, and once, but that after
+     * ANYS_ERROR_OUT_OF_MEMORY from this or device_describe they are tried again. Its failures:
      *   ANYS_ERROR_NO_DEVICE    no vendor library or no device: the default device is elsewhere
      *   ANYS_ERROR_UNSUPPORTED  there may be a device, but the library is too old for us
      *   ANYS_ERROR_DRIVER       the driver is broken */

@@ -10,7 +10,8 @@
 #define ANYS_MAX_CPU_DEVICES 1024 /* that $ANYS_CPU_DEVICES can ask for */
 
 /* How many backends there are: the plugins by name, broken ones included, then "cpu". The first
- * call loads the plugins, which initialises no driver. */
+ * call loads the plugins, which initialises no driver. 0 if memory ran out; the next call tries
+ * again. */
 ANYS_API uint32_t anys_backend_count(void);
 
 /* The backend at `index`, or ANYS_ERROR_INVALID_ARGUMENT past the last one. */
