@@ -3,6 +3,7 @@
 
 #include "support/refs.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 
 TestSuite(stated, .fini = remove_plugins);
@@ -95,7 +96,7 @@ Test(stated, watches) {
 
     /* One that has expired, and one that was cancelled, must have given their places back. */
     assert_ok(anys_event_notify_within(pending, 0, count_notice, &runs));
-    assert_eventually(runs == 1);
+    assert_eventually(atomic_load(&runs) == 1);
     anys_event_release(manual_event(cpu, PATIENCE_NS));
 
     for (int i = 0; i < ANYS_MAX_WATCHES; i++)
@@ -107,9 +108,9 @@ Test(stated, watches) {
     assert_ok(anys_device_synchronize(cpu));
 
     assert_ok(anys_event_signal(pending, ANYS_OK));
-    assert_eventually(runs == 1 + ANYS_MAX_WATCHES);
+    assert_eventually(atomic_load(&runs) == 1 + ANYS_MAX_WATCHES);
     assert_ok(anys_event_notify(pending, count_notice, &runs));
-    assert_eventually(runs == 2 + ANYS_MAX_WATCHES);
+    assert_eventually(atomic_load(&runs) == 2 + ANYS_MAX_WATCHES);
     anys_port_release(port);
     anys_event_release(pending);
     anys_stream_release(stream);
