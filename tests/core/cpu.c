@@ -133,3 +133,10 @@ Test(cpu, a_module_loaded_after_an_unload_is_the_new_one) {
     cr_assert_eq(answer_of(BUILD_FOLDER "/answer-2.so"), 2);
     cr_assert_eq(answer_of(BUILD_FOLDER "/answer-1.so"), 1);
 }
+
+Test(cpu, a_module_that_the_loader_refuses_comes_with_its_reason) {
+    anys_module *module;
+    assert_fails(
+        ANYS_ERROR_BAD_MODULE, "function_that_is_nowhere",
+        anys_module_load_file(device_named("cpu"), BUILD_FOLDER "/unloadable.so", &module));
+}

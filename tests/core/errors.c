@@ -5,10 +5,12 @@
 
 Test(errors, statuses_keep_their_numbers_and_names) {
     static const char *const failures[] = {
-        "INVALID_ARGUMENT", "NO_DEVICE",    "UNSUPPORTED",     "OUT_OF_MEMORY",   "TIMEOUT",
-        "NOT_READY",        "NOT_RECORDED", "TIMING_DISABLED", "DEVICE_MISMATCH", "CAPTURING",
-        "FORKED",           "DEVICE_FAULT", "DRIVER",          "DEADLOCK",        "BAD_MODULE",
-        "NOT_FOUND",        "BAD_PLUGIN",   "DEVICE_RESET",    "NO_WORK",         "INTERRUPTED"};
+        "INVALID_ARGUMENT", "NO_DEVICE",    "UNSUPPORTED",  "OUT_OF_MEMORY",
+        "TIMEOUT",          "NOT_READY",    "NOT_RECORDED", "TIMING_DISABLED",
+        "DEVICE_MISMATCH",  "CAPTURING",    "FORKED",       "DEVICE_FAULT",
+        "DRIVER",           "DEADLOCK",     "BAD_MODULE",   "NOT_FOUND",
+        "BAD_PLUGIN",       "DEVICE_RESET", "NO_WORK",      "INTERRUPTED",
+        "ABANDONED",        "USER",         "IO",           "EXPIRED"};
     for (size_t i = 0; i < ANYS_COUNT(failures); i++) {
         const char *name = anys_status_name(-1 - (anys_status)i);
         cr_assert_eq(strncmp(name, "ANYS_ERROR_", 11), 0, "%s", name);

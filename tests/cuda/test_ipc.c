@@ -150,6 +150,19 @@ Test(ipc, a_released_event_is_not_recycled_for_the_exporters_next_ones) {
     part();
 }
 
+Test(ipc, another_gpu_refuses_the_handle_whether_or_not_it_is_open_here) {
+    anys_device *other = second_gpu();
+    for (int round = 0; round < 2; round++) {
+        GIVES(ANYS_ERROR_DEVICE_MISMATCH,
+              anys_event_ipc_open(other, handle, sizeof handle, 0, &opened));
+        ERROR_SAYS("another UUID");
+        anys_event_release(opened);
+        opened = NULL;
+        OK(anys_device_synchronize(gpu));
+    }
+    part();
+}
+
 Test(ipc, timed_waits_end_if_the_exporter_dies_before_its_record_is_reached) {
     notice watchdog = {0};
     tell(PEER_RECORD_HELD);

@@ -1,8 +1,12 @@
+hip_readers = files('../../backends/common/host.c', '../../backends/hip/bundle.c',
+  '../../backends/hip/metadata.c')
+test('module-readers', executable('test-module-readers', 'modules.c', hip_readers, ze_spirv_reader,
+  dependencies: test_deps))
+
 fuzz_targets = {
   'device_name': {'dependencies': anystream_dep},
   'elf': {},
-  'hip_module': {'sources': files('../../backends/common/host.c', '../../backends/hip/bundle.c',
-                                  '../../backends/hip/metadata.c')},
+  'hip_module': {'sources': hip_readers},
   'ipc_handle': {'dependencies': anystream_dep},
   'size': {'sources': cli_parsers},
   'sized_struct': {'dependencies': anystream_dep},

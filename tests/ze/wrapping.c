@@ -65,6 +65,15 @@ static void expect_wait(anys_stream *producer, anys_stream *consumer) {
     OK(anys_event_elapsed_time(start, end, &(double){0}));
 }
 
+Test(wrapping, times_do_not_cross_contexts) {
+    OK(anys_stream_wrap(device, new_list(new_context(), IN_ORDER), &stream));
+    anys_event *theirs = recorded(stream, ANYS_EVENT_TIMING);
+    anys_event *ours = recorded(new_stream(device), ANYS_EVENT_TIMING);
+    OK(anys_device_synchronize(device));
+    REFUSED(anys_event_elapsed_time(ours, theirs, &(double){0}), ANYS_ERROR_DEVICE_MISMATCH,
+            "two contexts");
+}
+
 Test(wrapping, events_and_waits_cross_contexts) {
     OK(anys_stream_wrap(device, new_list(new_context(), IN_ORDER), &stream));
     anys_stream *ours = new_stream(device);
