@@ -41,9 +41,11 @@ anys_status anys_cpu_unregister(void *context, void *pointer) {
 anys_status anys_cpu_usage(void *context, uint64_t *free_bytes, uint64_t *total_bytes) {
     static const char key[] = "MemAvailable:";
     FILE *file = fopen("/proc/meminfo", "re");
+    int error = errno;
     if (!file)
-        return ANYS_HOST_FAIL(ANYS_ERROR_UNSUPPORTED, "cannot read /proc/meminfo: %s",
-                              strerror(errno));
+        return ANYS_HOST_FAIL(error == ENOENT || error == EACCES ? ANYS_ERROR_UNSUPPORTED
+                                                                 : ANYS_ERROR_OUT_OF_MEMORY,
+                              "cannot read /proc/meminfo: %s", strerror(error));
     char line[128];
     bool found = false;
     while (!found && fgets(line, sizeof line, file))

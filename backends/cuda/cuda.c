@@ -13,10 +13,11 @@ static anys_status create_stream(void *context, int32_t priority, void **stream)
         CU(cuStreamCreateWithPriority, (CUstream *)stream, CU_STREAM_NON_BLOCKING, priority));
 }
 
+/* Nobody will ask again, so this and destroy_event try even if the context cannot be entered. */
 static void destroy_stream(void *context, void *stream) {
     cuda_scope scope;
-    if (cuda_enter(context, CUDA_BOTH, &scope) == ANYS_OK)
-        cuda_leave(&scope, CU(cuStreamDestroy, stream));
+    cuda_enter(context, CUDA_BOTH, &scope);
+    cuda_leave(&scope, CU(cuStreamDestroy, stream));
 }
 
 static anys_status inspect_stream(const cuda_context *context, CUstream stream, int64_t *priority) {
@@ -96,8 +97,8 @@ static anys_status create_event(void *context, uint32_t flags, void *event) {
 
 static void destroy_event(void *context, void *event) {
     cuda_scope scope;
-    if (cuda_enter(context, CUDA_BOTH, &scope) == ANYS_OK)
-        cuda_leave(&scope, CU(cuEventDestroy, handle_of(event)));
+    cuda_enter(context, CUDA_BOTH, &scope);
+    cuda_leave(&scope, CU(cuEventDestroy, handle_of(event)));
 }
 
 static anys_status record_event(void *context, void *event, uint32_t flags, void *stream) {

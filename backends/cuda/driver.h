@@ -129,9 +129,10 @@ static inline anys_status cuda_enter(const cuda_context *context, unsigned needs
     if (needs & CUDA_CURRENT) {
         CUcontext current;
         ANYS_TRY(CU(cuCtxGetCurrent, &current));
-        scope->pushed = current != context->primary;
-        if (scope->pushed)
+        if (current != context->primary) {
             ANYS_TRY(CU(cuCtxPushCurrent, context->primary));
+            scope->pushed = true;
+        }
     }
     if (needs & CUDA_RELAXED)
         driver.cuThreadExchangeStreamCaptureMode(&scope->mode);

@@ -40,16 +40,17 @@ anys_status cuda_unload(void *context, void *module) {
     CUDA_RETURN(context, CUDA_BOTH, CU(cuModuleUnload, module));
 }
 
-static void read_parameters(CUfunction function, anys_backend_kernel_info *info) {
-    for (size_t count = 0, offset; count < ANYS_MAX_ARGUMENTS; count++) {
-        CUresult result =
-            driver.cuFuncGetParamInfo(function, count, &offset, &info->parameter_sizes[count]);
+static anys_status read_parameters(CUfunction function, anys_backend_kernel_info *info) {
+    CUresult result = CUDA_SUCCESS;
+    for (size_t count = 0, offset; count < ANYS_MAX_ARGUMENTS && result == CUDA_SUCCESS; count++) {
+        result = driver.cuFuncGetParamInfo(function, count, &offset, &info->parameter_sizes[count]);
         /* Asking past the last parameter is the only way to count them. */
         if (result == CUDA_ERROR_INVALID_VALUE)
             info->parameter_count = (int64_t)count;
-        if (result != CUDA_SUCCESS)
-            return;
     }
+    /* Any other refusal means that the driver cannot tell. */
+    bool failed = result == CUDA_ERROR_OUT_OF_MEMORY || result == CUDA_ERROR_UNKNOWN;
+    return failed ? cuda_fail(result, "cuFuncGetParamInfo") : ANYS_OK;
 }
 
 /* Without this, a launch is refused more than 48 KiB whatever the device has. */
@@ -71,7 +72,7 @@ static anys_status find_kernel(CUdevice device, CUmodule module, const char *nam
     ANYS_TRY(cuda_status(result, "cuModuleGetFunction"));
     info->kernel = function;
     if (driver.cuFuncGetParamInfo)
-        read_parameters(function, info);
+        ANYS_TRY(read_parameters(function, info));
     return allow_all_shared_memory(device, function);
 }
 

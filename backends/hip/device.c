@@ -29,17 +29,17 @@ anys_status hip_target(int device, char target[HIP_TARGET_BYTES]) {
 }
 
 /* Zero if the runtime does not know the attribute. */
-static uint32_t attribute(int device, hipDeviceAttribute_t name) {
-    int value;
-    return HIP(hipDeviceGetAttribute, &value, name, device) == ANYS_OK ? (uint32_t)value : 0;
+static anys_status read_attribute(int device, hipDeviceAttribute_t name, uint32_t *value) {
+    *value = 0;
+    anys_status status = HIP(hipDeviceGetAttribute, (int *)value, name, device);
+    return status == ANYS_ERROR_INVALID_ARGUMENT || status == ANYS_ERROR_UNSUPPORTED ? ANYS_OK
+                                                                                     : status;
 }
 
 /* With GPU_STREAMOPS_CP_WAIT, streams wait only for signal memory, and our words are not that. */
-static bool can_hold(int device) {
-    const char *by_packet = getenv("GPU_STREAMOPS_CP_WAIT");
-    if (by_packet && (strcmp(by_packet, "true") == 0 || strtol(by_packet, NULL, 10)))
-        return false;
-    return attribute(device, hipDeviceAttributeCanUseStreamWaitValue);
+static bool waits_by_packet(void) {
+    const char *setting = getenv("GPU_STREAMOPS_CP_WAIT");
+    return setting && (strcmp(setting, "true") == 0 || strtol(setting, NULL, 10));
 }
 
 anys_status hip_describe(uint32_t index, anys_device_properties *properties) {
@@ -52,10 +52,15 @@ anys_status hip_describe(uint32_t index, anys_device_properties *properties) {
         HIP(hipDeviceGetPCIBusId, properties->pci_address, sizeof properties->pci_address, device));
     ANYS_TRY(HIP(hipDeviceGetUuid, (hipUUID *)properties->uuid, device));
     ANYS_TRY(HIP(hipDeviceTotalMem, &properties->memory_bytes, device));
-    properties->cache_bytes = attribute(device, hipDeviceAttributeL2CacheSize);
-    properties->compute_units = attribute(device, hipDeviceAttributeMultiprocessorCount);
-    properties->max_block_threads = attribute(device, hipDeviceAttributeMaxThreadsPerBlock);
-    if (!can_hold(device))
+    uint32_t cache, can_wait;
+    ANYS_TRY(read_attribute(device, hipDeviceAttributeL2CacheSize, &cache));
+    ANYS_TRY(
+        read_attribute(device, hipDeviceAttributeMultiprocessorCount, &properties->compute_units));
+    ANYS_TRY(read_attribute(device, hipDeviceAttributeMaxThreadsPerBlock,
+                            &properties->max_block_threads));
+    ANYS_TRY(read_attribute(device, hipDeviceAttributeCanUseStreamWaitValue, &can_wait));
+    properties->cache_bytes = cache;
+    if (!can_wait || waits_by_packet())
         properties->capabilities &= ~(uint64_t)ANYS_CAPABILITY_HOLDS;
     if (!runtime.edits_captures)
         properties->capabilities &= ~(uint64_t)ANYS_CAPABILITY_EXTERNAL_EVENTS;
@@ -74,16 +79,22 @@ static anys_status make_byte_values(hip_context *context) {
     return ANYS_OK;
 }
 
+static anys_status furnish(hip_context *context) {
+    ANYS_TRY(hip_allocate(context, ANYS_MEMORY_DEVICE, 1, &context->canary));
+    anys_status status = hip_allocation_id(context->canary, &context->canary_id);
+    if (status == ANYS_OK && !runtime.since_5_6)
+        status = make_byte_values(context);
+    if (status < 0)
+        hip_free(context, ANYS_MEMORY_DEVICE, context->canary);
+    return status;
+}
+
 anys_status hip_open_context(uint32_t index, void **context) {
     hip_context *opened = calloc(1, sizeof *opened);
     if (!opened)
         return ANYS_HOST_NO_MEMORY();
     opened->device = (int)index;
-    anys_status status = hip_allocate(opened, ANYS_MEMORY_DEVICE, 1, &opened->canary);
-    if (status == ANYS_OK)
-        status = hip_allocation_id(opened->canary, &opened->canary_id);
-    if (status == ANYS_OK && !runtime.since_5_6)
-        status = make_byte_values(opened);
+    anys_status status = furnish(opened);
     if (status < 0)
         free(opened);
     else
@@ -91,11 +102,14 @@ anys_status hip_open_context(uint32_t index, void **context) {
     return status;
 }
 
+/* Only a runtime that does not know the canary has been reset; one that fails may recover. */
 bool hip_context_alive(void *context) {
     const hip_context *ours = context;
     uint64_t id;
     anys_status status = hip_allocation_id(ours->canary, &id);
-    return status == ANYS_OK ? id == ours->canary_id : status == ANYS_ERROR_DEVICE_FAULT;
+    if (status == ANYS_OK)
+        return id == ours->canary_id;
+    return status != ANYS_ERROR_INVALID_ARGUMENT && status != ANYS_ERROR_DEVICE_RESET;
 }
 
 anys_status hip_make_current(void *context) {

@@ -11,8 +11,8 @@ static anys_status create_stream(void *context, int32_t priority, void **stream)
 /* This blocks until the stream drains, which the core has waited for. */
 static void destroy_stream(void *context, void *stream) {
     hip_visit visit;
-    if (hip_arrive(context, HIP_BOTH, &visit) == ANYS_OK)
-        hip_depart(&visit, HIP(hipStreamDestroy, stream));
+    hip_arrive(context, HIP_BOTH, &visit); /* nobody will ask again, so try even if it fails */
+    hip_depart(&visit, HIP(hipStreamDestroy, stream));
 }
 
 static anys_status wrap_stream(void *context, void *native, anys_backend_wrapped *wrapped) {

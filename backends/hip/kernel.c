@@ -15,16 +15,20 @@ typedef struct hip_module {
     _Alignas(max_align_t) unsigned char image[]; /* HIP keeps pointers into it */
 } hip_module;
 
+/* The codes for a bad image or name differ from one release to the next, but are none of these. */
+static bool blames_input(hipError_t result, anys_status status) {
+    return status < 0 && status != ANYS_ERROR_DEVICE_FAULT && result != hipErrorOutOfMemory &&
+           result != hipErrorUnknown;
+}
+
 static anys_status load(int device, hip_module *module, size_t bytes) {
     char target[HIP_TARGET_BYTES];
     ANYS_TRY(hip_target(device, target));
     ANYS_TRY(hip_bundle_select((hip_bytes){module->image, bytes}, target, &module->code));
     hipError_t result = runtime.hipModuleLoadData(&module->handle, module->image);
     anys_status status = hip_status(result, "hipModuleLoadData");
-    if (status == ANYS_OK || status == ANYS_ERROR_DEVICE_FAULT ||
-        status == ANYS_ERROR_OUT_OF_MEMORY)
+    if (!blames_input(result, status))
         return status;
-    /* The code for a bad image differs from one release to the next. */
     return ANYS_HOST_FAIL(ANYS_ERROR_BAD_MODULE,
                           "the module is no code object or offload bundle for %s that this runtime "
                           "can load (%s, %d)",
@@ -68,9 +72,9 @@ anys_status hip_unload(void *context, void *module) {
 static anys_status find_kernel(const hip_module *module, const char *name,
                                anys_backend_kernel_info *info) {
     hipFunction_t function;
-    anys_status status = HIP(hipModuleGetFunction, &function, module->handle, name);
-    if (status < 0)
-        return status == ANYS_ERROR_DEVICE_FAULT ? status : anys_host_no_kernel(name);
+    hipError_t result = runtime.hipModuleGetFunction(&function, module->handle, name);
+    anys_status status = hip_status(result, "hipModuleGetFunction");
+    ANYS_TRY(blames_input(result, status) ? anys_host_no_kernel(name) : status);
     info->kernel = function;
     info->parameter_count = hip_kernel_parameters(module->code.start, module->code.count, name,
                                                   ANYS_MAX_ARGUMENTS, info->parameter_sizes, NULL);

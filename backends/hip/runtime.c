@@ -15,10 +15,15 @@ hip_runtime runtime;
 /* Codes do not tell: hipErrorLaunchFailure also refuses a block that is too large, and some faults
  * come as hipErrorInvalidValue. But after a fault HIP 7 fails every call, and earlier runtimes
  * abort the process. */
-bool hip_has_faulted(void) {
+static bool refuses_everything(void) {
     int device;
     hipError_t result = runtime.hipGetDevice(&device);
     return result != hipSuccess && result != hipErrorNoDevice && result != hipErrorInvalidDevice;
+}
+
+/* A fault lasts, so one refusal alone is none. */
+bool hip_has_faulted(void) {
+    return refuses_everything() ? refuses_everything() : false;
 }
 
 static anys_status translate(hipError_t result) {

@@ -144,8 +144,9 @@ static inline anys_status hip_arrive(const hip_context *context, unsigned needs,
 static inline anys_status hip_depart(hip_visit *visit, anys_status status) {
     if (visit->mode != hipStreamCaptureModeRelaxed)
         (void)runtime.hipThreadExchangeStreamCaptureMode(&visit->mode);
-    if (visit->device >= 0)
-        (void)runtime.hipSetDevice(visit->device);
+    /* The call has had its effect, so a failure here can only be tried again. */
+    if (visit->device >= 0 && HIP(hipSetDevice, visit->device) < 0)
+        HIP(hipSetDevice, visit->device);
     return status;
 }
 

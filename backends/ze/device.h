@@ -39,6 +39,7 @@ struct xpu_context {
     xpu_device *device;
     xpu_context *next;
     xpu_stock stock;
+    ze_event_pool_handle_t order_pool;
     ze_event_handle_t order_probe;
 };
 

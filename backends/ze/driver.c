@@ -129,11 +129,12 @@ anys_status xpu_open(anys_backend_driver_info *info) {
             "list in order takes build %u",
             build, OLDEST_INTEL_BUILD);
     ANYS_TRY(read_extensions());
-    ANYS_TRY(open_shared_context());
-
     devices = calloc(gpus.count, sizeof *devices);
-    if (!devices)
-        return ANYS_HOST_NO_MEMORY();
+    anys_status status = devices ? open_shared_context() : ANYS_HOST_NO_MEMORY();
+    if (status < 0) {
+        free(devices);
+        return status;
+    }
     for (uint32_t i = 0; i < gpus.count; i++)
         devices[i] = (xpu_device){.handle = gpus.handles[i], .adding = PTHREAD_MUTEX_INITIALIZER};
     info->device_count = device_count = gpus.count;
@@ -198,6 +199,7 @@ static anys_status read_parts(xpu_device *device, anys_device_properties *proper
     }
     uint32_t count;
     LIST(zeDeviceGetMemoryProperties, device->handle, memories, count);
+    device->memory_bytes = 0;
     for (uint32_t i = 0; i < count; i++)
         device->memory_bytes += memories[i].totalSize;
     properties->memory_bytes = device->memory_bytes;

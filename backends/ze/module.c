@@ -95,29 +95,32 @@ anys_status xpu_load(void *context, const void *image, size_t bytes, void **modu
     return status;
 }
 
-static void free_kernel(xpu_kernel *kernel) {
-    for (xpu_instance *instance = atomic_load(&kernel->instances), *next; instance;
-         instance = next) {
-        next = instance->next;
-        loader.zeKernelDestroy(instance->handle);
-        free(instance);
-    }
-    free(kernel);
+/* After a fault the core will not ask again. */
+static anys_status unless_faulted(anys_status status) {
+    return status == ANYS_ERROR_DEVICE_FAULT ? ANYS_OK : status;
 }
 
-/* No native handle of a kernel is given out, so only lists that we have seen can be running one. */
+static anys_status destroy_instances(xpu_kernel *kernel) {
+    for (xpu_instance *first; (first = atomic_load(&kernel->instances)); free(first)) {
+        ANYS_TRY(unless_faulted(ZE(zeKernelDestroy, first->handle)));
+        atomic_store(&kernel->instances, first->next);
+    }
+    return ANYS_OK;
+}
+
+/* No native handle of a kernel is given out, so only lists that we have seen can be running one. If
+ * this fails half-way, what is gone is built again when it is needed. */
 anys_status xpu_unload(void *context, void *module) {
     xpu_module *ours = module;
     xpu_device_await_departed(((xpu_context *)context)->device);
-    for (xpu_kernel *kernel = ours->kernels, *next; kernel; kernel = next) {
-        next = kernel->next;
-        free_kernel(kernel);
+    for (xpu_kernel *kernel = ours->kernels; kernel; kernel = kernel->next)
+        ANYS_TRY(destroy_instances(kernel));
+    for (build *first; (first = ours->builds); free(first)) {
+        ANYS_TRY(unless_faulted(ZE(zeModuleDestroy, first->handle)));
+        ours->builds = first->next;
     }
-    for (build *built = ours->builds, *next; built; built = next) {
-        next = built->next;
-        loader.zeModuleDestroy(built->handle);
-        free(built);
-    }
+    for (xpu_kernel *first; (first = ours->kernels); free(first))
+        ours->kernels = first->next;
     free(ours);
     return ANYS_OK;
 }
@@ -196,7 +199,8 @@ anys_status xpu_find_kernel(void *context, void *module, const char *name,
     xpu_instance *instance;
     anys_status status = xpu_kernel_instance(kernel, context, &instance);
     if (status < 0 || (status = describe_parameters(kernel, info)) < 0) {
-        free_kernel(kernel);
+        destroy_instances(kernel);
+        free(kernel);
         return status;
     }
     pthread_mutex_lock(&ours->lock);

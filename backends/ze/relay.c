@@ -26,13 +26,14 @@ static struct {
     uint64_t quiet_since;
 } watcher = {.job.run = watch};
 
-/* ANYS_PENDING for ever once the process is exiting. */
+/* ANYS_PENDING for ever once the process is exiting. Short of a fault, a failed query says nothing
+ * of the work ahead, so the errand goes on waiting. */
 static anys_status query_first(const xpu_relay *relay) {
     if (!xpu_background_begin())
         return ANYS_PENDING;
     anys_status status = xpu_signal_query(relay->first->awaited);
     xpu_background_end();
-    return status;
+    return status == ANYS_OK || status == ANYS_ERROR_DEVICE_FAULT ? status : ANYS_PENDING;
 }
 
 /* False if nothing is left to watch. */
@@ -120,7 +121,7 @@ static void run(anys_job *job) {
             return;
         }
         const anys_host_call *call = &relay->first->call;
-        call->run(call, status < 0 ? ANYS_ERROR_DEVICE_FAULT : ANYS_OK);
+        call->run(call, status);
     } while (finish_first(relay));
 }
 

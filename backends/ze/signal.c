@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #define SMALLEST_SWEEP 16
+#define GATE_TRIES 100
 
 anys_status xpu_counter_event_create(ze_context_handle_t context, ze_device_handle_t device,
                                      ze_event_handle_t *event) {
@@ -86,10 +87,13 @@ static void sweep(xpu_stock *stock) {
     anys_lock_release(&stock->lock);
 }
 
+/* Nothing can fail after the memory, whose free would wait for the device. */
 static anys_status equip(xpu_context *context, xpu_signal_kind kind, xpu_batch *batch) {
     bool counter_based = kind != XPU_GATE && context->device->has_counter_events;
     if (!counter_based)
         ANYS_TRY(xpu_pool_create(context, NULL, XPU_BATCH, &batch->pool));
+    for (uint32_t i = 0; batch->pool && i < XPU_BATCH; i++)
+        ANYS_TRY(xpu_pooled_event_create(batch->pool, i, &batch->signals[i].event));
     void *memory = NULL;
     ze_host_mem_alloc_desc_t host = {ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC};
     if (kind == XPU_STAMP)
@@ -97,7 +101,8 @@ static anys_status equip(xpu_context *context, xpu_signal_kind kind, xpu_batch *
                     ANYS_CACHE_LINE, &memory));
     _Atomic uint64_t *cells = memory;
     for (size_t i = 0; i < XPU_BATCH; i++) {
-        batch->signals[i] = (xpu_signal){.context = context,
+        batch->signals[i] = (xpu_signal){.event = batch->signals[i].event,
+                                         .context = context,
                                          .cell = cells ? &cells[i] : NULL,
                                          .kind = (uint8_t)kind,
                                          .counter_based = counter_based};
@@ -112,8 +117,6 @@ static anys_status grow(xpu_context *context, xpu_signal_kind kind) {
     if (!batch)
         return ANYS_HOST_NO_MEMORY();
     anys_status status = equip(context, kind, batch);
-    for (uint32_t i = 0; batch->pool && status == ANYS_OK && i < XPU_BATCH; i++)
-        status = xpu_pooled_event_create(batch->pool, i, &batch->signals[i].event);
     if (status < 0) {
         for (size_t i = 0; i < XPU_BATCH && batch->signals[i].event; i++)
             loader.zeEventDestroy(batch->signals[i].event);
@@ -178,8 +181,10 @@ anys_status xpu_gate_close(xpu_signal *gate) {
 void xpu_gate_open(xpu_signal *gate) {
     if (!xpu_background_begin())
         return;
-    if (atomic_exchange(&gate->closed, false))
-        loader.zeEventHostSignal(gate->event);
+    /* A list would wait for ever, and there is nobody to tell. */
+    int tries = atomic_exchange(&gate->closed, false) ? GATE_TRIES : 0;
+    while (tries-- && loader.zeEventHostSignal(gate->event) != ZE_RESULT_SUCCESS)
+        sched_yield();
     xpu_background_end();
 }
 

@@ -56,6 +56,11 @@ static anys_status refuse_queue(const xpu_context *home, void *native) {
     return ANYS_OK;
 }
 
+/* For a question that an older driver cannot answer. */
+static anys_status if_told(anys_status status) {
+    return status == ANYS_ERROR_UNSUPPORTED ? ANYS_OK : status;
+}
+
 static anys_status refuse_unsuitable(const xpu_context *home, ze_command_list_handle_t list) {
     if (driver.is_intel)
         ANYS_TRY(refuse_queue(home, list));
@@ -71,8 +76,8 @@ static anys_status refuse_unsuitable(const xpu_context *home, ze_command_list_ha
             ANYS_ERROR_DEVICE_MISMATCH,
             "the command list %p is of another device, or of one tile of this one", (void *)list);
     ze_command_queue_mode_t mode = ZE_COMMAND_QUEUE_MODE_DEFAULT;
-    if (ZE_OPTIONAL(zeCommandListImmediateGetMode, list, &mode) == ANYS_OK &&
-        mode == ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS)
+    ANYS_TRY(if_told(ZE_OPTIONAL(zeCommandListImmediateGetMode, list, &mode)));
+    if (mode == ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS)
         return REFUSE("the command list %p is synchronous, so queuing a wait on it would block",
                       (void *)list);
     return ANYS_OK;
@@ -85,12 +90,9 @@ static anys_status create_order_probe(xpu_context *context) {
     if (!driver.has_counter_pools)
         return REFUSE("the driver cannot tell whether a command list is in order");
     xpu_counter_pool_desc counting = {XPU_TYPE_COUNTER_POOL, .flags = XPU_COUNTER_IMMEDIATE};
-    ze_event_pool_handle_t pool;
-    ANYS_TRY(xpu_pool_create(context, &counting, 1, &pool));
-    anys_status status = xpu_pooled_event_create(pool, 0, &context->order_probe);
-    if (status < 0)
-        loader.zeEventPoolDestroy(pool);
-    return status;
+    if (!context->order_pool)
+        ANYS_TRY(xpu_pool_create(context, &counting, 1, &context->order_pool));
+    return xpu_pooled_event_create(context->order_pool, 0, &context->order_probe);
 }
 
 /* Before specification 1.17 a list does not tell its flags, but only one that is in order agrees to
@@ -132,9 +134,9 @@ anys_status xpu_wrap_stream(void *context, void *native, anys_backend_wrapped *w
     ANYS_TRY(refuse_unordered(owner, list));
 
     ze_command_queue_priority_t level = ZE_COMMAND_QUEUE_PRIORITY_NORMAL;
-    if (ZE_OPTIONAL(zeCommandListImmediateGetPriority, list, &level) == ANYS_OK)
-        wrapped->priority = (level == ZE_COMMAND_QUEUE_PRIORITY_PRIORITY_LOW) -
-                            (level == ZE_COMMAND_QUEUE_PRIORITY_PRIORITY_HIGH);
+    ANYS_TRY(if_told(ZE_OPTIONAL(zeCommandListImmediateGetPriority, list, &level)));
+    wrapped->priority = (level == ZE_COMMAND_QUEUE_PRIORITY_PRIORITY_LOW) -
+                        (level == ZE_COMMAND_QUEUE_PRIORITY_PRIORITY_HIGH);
     wrapped->context = owner;
     return xpu_stream_around(owner, list, &wrapped->stream);
 }
@@ -145,20 +147,24 @@ static void note_departed(const anys_host_call *call, anys_status status) {
 
 /* What we queued may still use memory or a module that is about to be freed, and an older driver
  * cannot wait for a whole device. */
-static void track_departure(xpu_stream *stream) {
+static anys_status track_departure(xpu_stream *stream) {
     xpu_device *device = stream->context->device;
     xpu_errand errand = {.call = {note_departed, {{.pointer = device}}}};
-    if (xpu_append_mark(stream, NULL, &errand.awaited) < 0)
-        return;
+    ANYS_TRY(xpu_append_mark(stream, NULL, &errand.awaited));
     atomic_fetch_add(&device->departing, 1);
-    if (xpu_relay_add(stream->relay, &errand) < 0)
+    anys_status status = xpu_relay_add(stream->relay, &errand);
+    if (status < 0)
         atomic_fetch_sub(&device->departing, 1);
     xpu_signal_release(errand.awaited);
+    return status;
 }
 
+/* A release can neither fail nor wait, so it gets one more try. */
 void xpu_unwrap_stream(void *context, void *stream) {
     xpu_stream *ours = stream;
-    if (ours->touched && !xpu_exiting() && xpu_query_stream(context, stream) == ANYS_PENDING)
+    anys_status status =
+        ours->touched && !xpu_exiting() ? xpu_query_stream(context, stream) : ANYS_OK;
+    if (status != ANYS_OK && status != ANYS_ERROR_DEVICE_FAULT && track_departure(ours) < 0)
         track_departure(ours);
     xpu_stream_free(ours);
 }
