@@ -1,5 +1,5 @@
 soak_exe = executable('soak', 'census.c', 'data.c', 'events.c', 'main.c', 'observing.c',
-  'round.c', 'waits.c', '../support/program.c', '../support/steps.c',
+  'pools.c', 'round.c', 'waits.c', '../support/program.c', '../support/steps.c',
   dependencies: [conformance_dep, anystream_dep])
 
 # The name of each rig: its device, its environment, and what it needs built.
