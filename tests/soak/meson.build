@@ -1,5 +1,6 @@
 soak_exe = executable('soak', 'census.c', 'data.c', 'events.c', 'main.c', 'observing.c',
-  'pools.c', 'round.c', 'waits.c', '../support/program.c', '../support/steps.c',
+  'pools.c', 'round.c', 'waits.c', '../support/program.c', '../support/sanitizers.c',
+  '../support/steps.c',
   dependencies: [conformance_dep, anystream_dep])
 
 # The name of each rig: its device, its environment, and what it needs built.
@@ -17,6 +18,9 @@ if 'ze' in plugins
   endforeach
 endif
 
+# A run has at least four rounds, which under TSan take longer than its seconds.
+soak_threads = under_thread_sanitizer ? '8' : '16'
 foreach name, rig : soak_rigs
-  test('soak-' + name, soak_exe, args: [rig[0], '2'], env: rig[1], depends: rig[2], timeout: 300)
+  test('soak-' + name, soak_exe, args: [rig[0], '2', soak_threads], env: rig[1], depends: rig[2],
+    timeout: 300)
 endforeach
