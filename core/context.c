@@ -21,6 +21,15 @@ void anys_context_tidy_soon(anys_context *context) {
         atomic_store(&context->tidy_due, false);
 }
 
+void anys_context_tidy_now(anys_context *context) {
+    bool surplus = context == context->home && anys_roster_has_surplus(&context->roster);
+    for (size_t i = 0; i < ANYS_COUNT(context->pools); i++)
+        surplus |= anys_pool_has_surplus(&context->pools[i]);
+    if (surplus)
+        anys_context_tidy_soon(context);
+    anys_lane_flush(&context->chores);
+}
+
 static void start_empty(anys_context *context) {
     anys_pool_init(&context->pools[0], context, 0);
     anys_pool_init(&context->pools[1], context, ANYS_EVENT_TIMING);

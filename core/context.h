@@ -77,6 +77,9 @@ anys_status anys_context_fault(const anys_context *context);
 /* Has a library thread destroy the surplus of the pools. Never blocks. */
 void anys_context_tidy_soon(anys_context *context);
 
+/* The same for any surplus at all, and waits for it. */
+void anys_context_tidy_now(anys_context *context);
+
 void anys_context_after_fork(anys_context *home);
 
 #endif

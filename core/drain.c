@@ -16,27 +16,48 @@ typedef struct markers {
     bool refuse_capturing;
 } markers;
 
+static anys_status keep_marker(markers *list, anys_recording *marker) {
+    if (list->count == list->room) {
+        size_t room = 2 * list->room + 16;
+        anys_recording **items = reallocarray(list->items, room, sizeof(anys_recording *));
+        if (!items) {
+            anys_recording_release(marker);
+            return ANYS_FAIL_NO_MEMORY();
+        }
+        list->items = items;
+        list->room = room;
+    }
+    list->items[list->count++] = marker;
+    return ANYS_OK;
+}
+
+static anys_status mark_unless_idle(anys_stream *stream, markers *list) {
+    const anys_backend_vtable *vtable = stream->context->vtable;
+    /* A query is cheaper than a marker, but could ruin a capture that is just beginning. */
+    bool capturable = vtable->stream_capturing && atomic_load(&stream->capturable);
+    if (!capturable &&
+        (!anys_stream_may_have_work(stream) || anys_stream_native_query(stream) == ANYS_OK))
+        return ANYS_OK;
+    ANYS_TRY(anys_stream_refuse_capturing(stream));
+    /* Only other code can have added work since, and the vendor's own wait covers that. */
+    bool released = !atomic_load(&stream->refs);
+    if (released && capturable && vtable->context_synchronize && atomic_load(&stream->left_idle))
+        return ANYS_OK;
+    anys_recording *marker;
+    ANYS_TRY(anys_record_marker(stream, 0, &marker));
+    if (anys_recording_reach(marker) != ANYS_OK)
+        return keep_marker(list, marker);
+    anys_recording_release(marker);
+    atomic_store_explicit(&stream->left_idle, released, memory_order_relaxed);
+    return ANYS_OK;
+}
+
 static anys_status add_marker(anys_stream *stream, void *user) {
     markers *list = user;
     uint64_t owner = stream->key.thread_serial;
     if (owner && owner != anys_thread_self()->serial)
         return ANYS_OK;
-    /* A query is cheaper than a marker, but could ruin a capture that is just beginning. */
-    if (!atomic_load(&stream->capturable) &&
-        (!anys_stream_may_have_work(stream) || anys_stream_native_query(stream) == ANYS_OK))
-        return ANYS_OK;
-    if (list->count == list->room) {
-        size_t room = 2 * list->room + 16;
-        anys_recording **items = reallocarray(list->items, room, sizeof(anys_recording *));
-        if (!items)
-            return ANYS_FAIL_NO_MEMORY();
-        list->items = items;
-        list->room = room;
-    }
-    anys_status status = anys_stream_refuse_capturing(stream);
-    if (status == ANYS_OK)
-        status = anys_record_marker(stream, 0, &list->items[list->count]);
-    list->count += status == ANYS_OK;
+    anys_status status = mark_unless_idle(stream, list);
     return status == ANYS_ERROR_CAPTURING && !list->refuse_capturing ? ANYS_OK : status;
 }
 
@@ -143,10 +164,8 @@ static anys_status finish_background(anys_context *home) {
         anys_lent_settle(context);
     }
     ANYS_TRY(anys_watcher_flush());
-    if (anys_roster_has_surplus(&home->roster))
-        anys_context_tidy_soon(home);
     for (anys_context *context = home; context; context = atomic_load(&context->next_foreign))
-        anys_lane_flush(&context->chores);
+        anys_context_tidy_now(context);
     return ANYS_OK;
 }
 

@@ -98,8 +98,18 @@ void anys_pool_doom(anys_recording *recording) {
     anys_pool *pool = recording->pool;
     anys_lock_acquire(&pool->lock);
     push(&pool->doomed, recording);
+    /* Waking a thread for each would cost several times the event. */
+    bool due = ++pool->doomed_singly >= BATCH;
     anys_lock_release(&pool->lock);
-    anys_context_tidy_soon(pool->context);
+    if (due)
+        anys_context_tidy_soon(pool->context);
+}
+
+bool anys_pool_has_surplus(anys_pool *pool) {
+    anys_lock_acquire(&pool->lock);
+    bool surplus = pool->doomed;
+    anys_lock_release(&pool->lock);
+    return surplus;
 }
 
 void anys_pool_trim(anys_pool *pool) {
@@ -109,6 +119,7 @@ void anys_pool_trim(anys_pool *pool) {
         push(&pool->doomed, pop(&pool->spare));
     anys_recording *doomed = pool->doomed;
     pool->doomed = NULL;
+    pool->doomed_singly = 0;
     anys_lock_release(&pool->lock);
 
     while (doomed) {

@@ -16,6 +16,7 @@ typedef struct anys_pool {
     uint32_t spare_count;
     anys_recording *spare;
     anys_recording *doomed; /* waiting for anys_pool_trim */
+    uint32_t doomed_singly; /* of those, by anys_pool_doom */
 } anys_pool;
 
 void anys_pool_init(anys_pool *pool, anys_context *context, uint32_t flags);
@@ -29,6 +30,8 @@ void anys_pool_give(anys_recording *recording);
 
 /* Neither blocks nor calls the driver. */
 void anys_pool_doom(anys_recording *recording);
+
+bool anys_pool_has_surplus(anys_pool *pool);
 
 /* Destroys the surplus. For library threads. */
 void anys_pool_trim(anys_pool *pool);

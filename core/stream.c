@@ -27,6 +27,7 @@ void anys_stream_clear(anys_stream *stream) {
         anys_stream_drop_verdict(stream);
     atomic_store_explicit(&stream->handed_out, false, memory_order_relaxed);
     atomic_store_explicit(&stream->announced, false, memory_order_relaxed);
+    atomic_store_explicit(&stream->left_idle, false, memory_order_relaxed);
     atomic_store_explicit(&stream->open_ranges, 0, memory_order_relaxed);
     free(stream->label);
     stream->label = NULL;

@@ -30,6 +30,7 @@ struct anys_stream {
     atomic_bool handed_out; /* the same, since it was last revived */
     atomic_bool capturable; /* it is exposed, or has waited for what may be in a capture */
     atomic_bool announced;  /* a user has had it under this id, so observers may know it */
+    atomic_bool left_idle;  /* it has been found idle since its last release */
     anys_stream_kind kind;
     int32_t priority;
     _Atomic uint64_t refs; /* its users', plus ANYS_KEEPER for each that is only kept */

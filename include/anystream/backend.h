@@ -116,7 +116,7 @@ typedef struct anys_backend_vtable {
     anys_status (*context_priorities)(void *context, int32_t *most_urgent, int32_t *least_urgent);
     /* Optional: `kind` is an ANYS_NATIVE_* value. */
     anys_status (*context_native)(void *context, uint32_t kind, void **native);
-    /* Optional: waits for streams that the core does not know. It has waited for its own. */
+    /* Optional: waits for all streams. The core has waited for the work that it queued. */
     anys_status (*context_synchronize)(void *context);
 
     /* `priority` is within the device's range. */
