@@ -90,7 +90,7 @@ static bool parse(char *rest, trace_event *event) {
            (event->phase != 'X' || take(&rest, ",\"dur\":0")) &&
            take_text(&rest, ",\"cat\":\"", &event->category) &&
            take_text(&rest, ",\"name\":\"", &event->name) && take_arguments(&rest, event) &&
-           strchr(rest, '}');
+           strchr(rest, '}') && !strstr(rest, "{\"ph\":");
 }
 
 static bool fail(trace_reader *reader, const char *cause) {
