@@ -106,9 +106,16 @@ anys_device *to_device(PyObject *given, bool *indexed) {
     return device && !has_index ? within_block(device) : device;
 }
 
+/* Each is made once: that takes several times as long as finding it. */
 PyObject *device_object(const char *name) {
+    static PyObject *made;
+    if (!made && !(made = PyDict_New()))
+        return NULL;
     PyObject *text = PyUnicode_FromString(name);
-    PyObject *device = text ? call_helper("anystream._device", "Device", text) : NULL;
+    PyObject *device = text ? Py_XNewRef(PyDict_GetItem(made, text)) : NULL;
+    if (text && !device && (device = call_helper("anystream._device", "Device", text)) &&
+        PyDict_SetItem(made, text, device) < 0)
+        Py_CLEAR(device);
     Py_XDECREF(text);
     return device;
 }
