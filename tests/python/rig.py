@@ -2,6 +2,7 @@
 
 import ctypes
 import functools
+import json
 import os
 import subprocess
 import sys
@@ -96,3 +97,7 @@ def run_python(code, *arguments, **environment):
     )
     assert (ended.returncode, ended.stderr) == (0, "")
     return ended.stdout.strip()
+
+
+def names_in(timeline, *categories):
+    return [e["name"] for e in json.loads(timeline.read_text()) if e.get("cat") in categories]

@@ -180,7 +180,7 @@ def test_a_signal_can_carry_a_failure(stream):
         closed.signal("no input")
     assert not closed.query()
     closed.signal(error=KeyError("no input"))
-    with pytest.raises(anystream.Error, match="failed the event") as raised:
+    with pytest.raises(anystream.Error, match="KeyError: 'no input'") as raised:
         stream.synchronize()
     assert raised.value.status == "ANYS_ERROR_USER"
 
