@@ -27,3 +27,4 @@ test('model', model_exe, env: test_env, depends: test_depends, timeout: 600)
 foreach folder : ['core', 'timer', 'cli', 'cuda', 'hip', 'ze', 'interop', 'limits', 'reports', 'fuzz', 'cxx', 'packages', 'soak']
   subdir(folder)
 endforeach
+subdir('trace')
