@@ -34,6 +34,7 @@ case_the_example_links_through_pkg_config() {
 
 # It looks for plugins in the prefix, which this tree has left.
 case_the_example_links_statically() {
+    # shellcheck disable=SC2119 # its options are optional
     build_hello_static
     ANYS_PLUGIN_PATH=$plugin_folder assert_greets ./hello
 }
