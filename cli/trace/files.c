@@ -35,7 +35,7 @@ static bool is_among(const run_file *file, const file_list *list) {
            memcmp(&old->about.st_mtim, &file->about.st_mtim, sizeof(struct timespec)) == 0;
 }
 
-/* The processes' files that are new or changed since `earlier`. */
+/* The processes' files that are new or changed since `earlier`. A kill can leave one empty. */
 static file_list list_files(const char *main_path, const file_list *earlier) {
     const char *main_name = strrchr(main_path, '/') + 1;
     char folder[PATH_MAX];
@@ -48,7 +48,8 @@ static file_list list_files(const char *main_path, const file_list *earlier) {
     }
     for (const struct dirent *entry; (entry = readdir(entries));) {
         run_file file = {.process = process_of(entry->d_name, main_name)};
-        if (!file.process || fstatat(dirfd(entries), entry->d_name, &file.about, 0) != 0)
+        if (!file.process || fstatat(dirfd(entries), entry->d_name, &file.about, 0) != 0 ||
+            !file.about.st_size)
             continue;
         file.path = resized(NULL, strlen(folder) + strlen(entry->d_name) + 1, 1);
         stpcpy(stpcpy(file.path, folder), entry->d_name);

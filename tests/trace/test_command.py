@@ -98,6 +98,13 @@ def test_every_process_of_a_script_keeps_its_file(name):
     assert files() == sorted([first, second])
 
 
+def test_a_file_left_empty_is_no_failure():
+    ended = trace(
+        "--json", "-o", "run.json", "sh", "-c", 'touch run.1.json; "$@"', "sh", PLAYER, *SOME_WORK
+    )
+    assert (ended.returncode, len(written(ended))) == (0, 1)
+
+
 def test_the_program_itself_gets_the_named_file():
     ended = trace("--json", "-o", "run.json", PLAYER, "fork", *SOME_WORK, "join", *SOME_WORK)
     (first, _), (second, child) = written(ended)

@@ -20,7 +20,8 @@ def test_a_suite_passes_when_traced(command):
     }
     ended = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert ended.returncode == 0, ended.stderr[-8000:]
-    paths = list(Path().glob("run*.json"))
+    # A process that a case kills may have had no time for its first line.
+    paths = [path for path in Path().glob("run*.json") if path.stat().st_size]
     for path in paths:
         os.truncate(path, min(path.stat().st_size, PARSED_BYTES))
     assert sum(len(Timeline(path, killed=True).spans) for path in paths) > 0
