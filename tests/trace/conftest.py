@@ -3,7 +3,9 @@
 import os
 
 import pytest
-from playing import DEVICE, run_player
+
+pytest.register_assert_rewrite("playing", "processor", "timeline")
+from playing import DEVICE, run_player  # noqa: E402
 
 EXIT_SKIPPED = 77
 

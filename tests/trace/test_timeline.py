@@ -17,7 +17,7 @@ EVERYTHING = [
 
 
 def test_each_stream_and_thread_has_a_lane():
-    timeline, ids = traced("stream a upload", "stream b", "fill a", "thread fill b", "idle")
+    timeline, ids = traced("stream a upload", "stream b", "launch a", "thread fill b", "idle")
     assert timeline.program == "player"
     assert timeline.lanes == {
         STREAM_LANES + ids["a"]: f'{DEVICE}:0 stream {ids["a"]} "upload"',
