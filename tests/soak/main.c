@@ -6,7 +6,6 @@
 #include "tests/soak/pools.h"
 #include "tests/soak/round.h"
 
-#include <inttypes.h>
 #include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
@@ -60,16 +59,8 @@ static void soak_until(uint64_t start, double seconds, double report_every) {
     print_census(seconds_since(start), &latest);
 }
 
-/* After all is released, each hold keeps a native event. So do the trace's clock, and the few
- * recordings that a thread had retired, and another still named, as it ended. */
 static void account_for_events(anys_device *device) {
-    int64_t pooled = count_pooled_events(device);
-    census left = take_census();
-    int64_t others = left.counts[NATIVE_EVENTS] - pooled - left.counts[NATIVE_HOLDS];
-    printf("native events at the end: %" PRId64 " pooled, %" PRId64 " with holds, %" PRId64
-           " elsewhere\n",
-           pooled, left.counts[NATIVE_HOLDS], others);
-    EXPECT(others <= 4 + 2 * (int64_t)soak_threads);
+    expect_events_pooled(device, soak_threads);
 }
 
 static bool soak(double seconds) {

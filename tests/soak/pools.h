@@ -4,8 +4,8 @@
 
 #include <anystream/anystream.h>
 
-/* The device's native events that wait in its pools. Each thread has a cache in front of those, so
- * this first waits for the library's idle threads to end. Only within a case. */
-int64_t count_pooled_events(anys_device *device);
+/* Expects nearly every native event to come back to a pool, once all objects are released and the
+ * device is synchronized. Only within a case. */
+void expect_events_pooled(anys_device *device, size_t threads);
 
 #endif
