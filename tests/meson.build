@@ -24,7 +24,7 @@ model_exe = executable('model', 'model.c', 'support/program.c', 'support/steps.c
 test('conformance', conformance_exe, env: test_env, depends: test_depends, timeout: 600)
 test('model', model_exe, env: test_env, depends: test_depends, timeout: 600)
 
-foreach folder : ['core', 'timer', 'cli', 'cuda', 'hip', 'ze', 'interop', 'limits', 'reports', 'fuzz', 'cxx', 'packages', 'soak']
+foreach folder : ['core', 'timer', 'cli', 'cuda', 'hip', 'ze', 'faults', 'interop', 'limits', 'reports', 'fuzz', 'cxx', 'packages', 'soak']
   subdir(folder)
 endforeach
 subdir('trace')
