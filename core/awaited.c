@@ -14,8 +14,14 @@ static anys_awaited_entry *place_of(const anys_awaited *awaited, uint64_t source
     return &awaited->entries[index];
 }
 
+/* Once its event is exported, anyone may record it in a capture, which a query would ruin. */
+static bool can_ask(const anys_recording *recording) {
+    return recording && (atomic_load(&recording->kind) != ANYS_RECORDING_EXPORTED ||
+                         atomic_load(&recording->reached) != ANYS_PENDING);
+}
+
 static bool is_pending(const anys_awaited_entry *entry) {
-    return entry->recording && anys_recording_poll(entry->recording) == ANYS_PENDING;
+    return can_ask(entry->recording) && anys_recording_poll(entry->recording) == ANYS_PENDING;
 }
 
 /* Keeps only what is surely pending, at a quarter of the room, so that the queries stay a constant
@@ -77,9 +83,10 @@ void anys_awaited_visit(anys_awaited *awaited, void (*visit)(const anys_awaited_
                         void *user) {
     anys_lock_acquire(&awaited->lock);
     for (uint32_t i = 0; i < awaited->room; i++) {
-        const anys_awaited_entry *entry = &awaited->entries[i];
-        if (entry->source && (!entry->recording || is_pending(entry)))
-            visit(entry, user);
+        anys_awaited_entry entry = awaited->entries[i];
+        entry.recording = can_ask(entry.recording) ? entry.recording : NULL;
+        if (entry.source && (!entry.recording || is_pending(&entry)))
+            visit(&entry, user);
     }
     anys_lock_release(&awaited->lock);
 }

@@ -1,6 +1,8 @@
 /* External events, and events that other code can record, under capture. */
 #include "tests/cuda/capturing.h"
 
+#include <stdlib.h>
+
 TestSuite(capture_pinned, .init = prepare_capture, .fini = unload_kernels);
 
 /* The first launch may upload the graph, so it is kept clear of any hold. */
@@ -158,4 +160,23 @@ Test(capture_pinned, recording_one_inside_while_it_has_a_notification_ruins_it) 
     expect_ruined();
     open_gate(closed);
     anys_event_release(pinned);
+}
+
+Test(capture_pinned, an_event_that_was_awaited_before_its_export_is_not_asked_about) {
+    anys_event *event = recorded(stream, 0);
+    OK(anys_stream_wait_event(side, event));
+    OK(anys_event_export(event, &(void *){NULL}));
+    begin_capture();
+    OK(anys_event_record(event, stream));
+
+    char *text;
+    HARMLESS(anys_dump_unfinished(&text));
+    free(text);
+    anys_stream *others[16];
+    for (size_t i = 0; i < COUNT(others); i++)
+        HARMLESS(anys_stream_wait_stream(side, others[i] = new_stream(gpu)));
+    expect_each_replay_to_add(1);
+    for (size_t i = 0; i < COUNT(others); i++)
+        anys_stream_release(others[i]);
+    anys_event_release(event);
 }
