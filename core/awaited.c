@@ -79,16 +79,18 @@ void anys_awaited_note(anys_awaited *awaited, anys_thread *self, anys_awaited_en
         anys_recording_release_on(self, dropped);
 }
 
-void anys_awaited_visit(anys_awaited *awaited, void (*visit)(const anys_awaited_entry *, void *),
-                        void *user) {
+bool anys_awaited_visit(anys_awaited *awaited, uint32_t effort,
+                        void (*visit)(const anys_awaited_entry *, void *), void *user) {
     anys_lock_acquire(&awaited->lock);
-    for (uint32_t i = 0; i < awaited->room; i++) {
+    bool all = awaited->room <= effort;
+    for (uint32_t i = 0; i < awaited->room && i < effort; i++) {
         anys_awaited_entry entry = awaited->entries[i];
         entry.recording = can_ask(entry.recording) ? entry.recording : NULL;
         if (entry.source && (!entry.recording || is_pending(&entry)))
             visit(&entry, user);
     }
     anys_lock_release(&awaited->lock);
+    return all;
 }
 
 void anys_awaited_clear(anys_awaited *awaited) {

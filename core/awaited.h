@@ -23,9 +23,10 @@ typedef struct anys_awaited {
 /* Takes over the reference in `wait`, whose `first` is unused. Out of memory, it is not noted. */
 void anys_awaited_note(anys_awaited *awaited, anys_thread *self, anys_awaited_entry wait);
 
-/* Calls `visit`, which must not block, on each wait that is not known to be over. */
-void anys_awaited_visit(anys_awaited *awaited, void (*visit)(const anys_awaited_entry *, void *),
-                        void *user);
+/* Calls `visit`, which must not block, on each wait that is not known to be over. It looks at no
+ * more than `effort` places of the table, and returns whether those were all. */
+bool anys_awaited_visit(anys_awaited *awaited, uint32_t effort,
+                        void (*visit)(const anys_awaited_entry *, void *), void *user);
 
 /* For a stream that is idle, or is being freed. */
 void anys_awaited_clear(anys_awaited *awaited);

@@ -12,6 +12,8 @@
 
 /* More would not fit a message. */
 #define MAX_CHAIN 8
+/* A stream can have any number of waits, and as many watchdogs that expire together. */
+#define MESSAGE_EFFORT 256
 #define DRIVER_PATIENCE_NS (100 * ANYS_MILLISECOND)
 
 /* A copy of a wait, since naming its source takes a lock that must not nest in the table's. */
@@ -25,6 +27,7 @@ typedef struct waits {
     uint64_t before; /* only those ahead of this position count */
     wait *items;
     size_t count, room, left_out;
+    bool unread; /* there may be others */
 } waits;
 
 static void collect(const anys_awaited_entry *entry, void *user) {
@@ -82,7 +85,9 @@ static void print_waits(FILE *text, const waits *found) {
         if (one->source.stream_id)
             print_stream(text, one->source);
     }
-    if (found->left_out)
+    if (found->unread)
+        fputs(", and perhaps more", text);
+    else if (found->left_out)
         fprintf(text, ", and %zu more", found->left_out);
 }
 
@@ -95,7 +100,7 @@ static void print_chain(FILE *text, anys_place start) {
         waits found = {chain[next].position, items, .room = MAX_CHAIN};
         anys_stream *stream = borrow(chain[next], label);
         if (stream)
-            anys_awaited_visit(&stream->awaited, collect, &found);
+            found.unread = !anys_awaited_visit(&stream->awaited, MESSAGE_EFFORT, collect, &found);
         anys_roster_give_back(stream);
         if (!found.count)
             continue;
@@ -158,7 +163,7 @@ static anys_status print_line(anys_stream *stream, void *user) {
     dump *out = user;
     wait items[8 * MAX_CHAIN];
     waits found = {UINT64_MAX, items, .room = ANYS_COUNT(items)};
-    anys_awaited_visit(&stream->awaited, collect, &found);
+    anys_awaited_visit(&stream->awaited, UINT32_MAX, collect, &found);
     bool waiting = false;
     for (size_t i = 0; i < found.count; i++)
         waiting |= items[i].certain;
