@@ -7,6 +7,9 @@
 #include <unistd.h>
 
 static _Thread_local uint32_t thread_id;
+/* A span ends on the stream's lane only if it began there, though a capture may begin or end in
+ * between. */
+static _Thread_local bool began_on_stream;
 
 void anys_witness_after_fork(void) {
     thread_id = 0;
@@ -66,14 +69,16 @@ void anys_witness_before(anys_inbox *inbox, const anys_action *action) {
         anys_inbox_put(inbox, &note, NULL, NULL);
         return;
     }
-    if (action->other && action->other != action->stream) {
+    if (action->other) {
         anys_note record = note;
         record.of_other = true;
+        record.device = action->other->device;
         mark(&record, action, action->other);
         put_beginning(inbox, &record, NULL, action->other);
     }
     if (action->stream && kind != ANYS_ACTION_STREAM_SYNCHRONIZE)
         mark(&note, action, action->stream);
+    began_on_stream = note.stream_id;
     put_beginning(inbox, &note, action->name, action->stream);
 }
 
@@ -85,7 +90,10 @@ void anys_witness_after(anys_inbox *inbox, const anys_action *action, anys_statu
     note.host_ns = anys_now();
     note.after = true;
     note.failed = result < 0;
-    if (action->stream && kind != ANYS_ACTION_STREAM_SYNCHRONIZE && kind != ANYS_ACTION_RECORD)
+    if (action->stream && kind != ANYS_ACTION_STREAM_SYNCHRONIZE && kind != ANYS_ACTION_RECORD &&
+        began_on_stream) {
         mark(&note, action, action->stream);
+        note.stream_id = action->stream_id;
+    }
     anys_inbox_put(inbox, &note, NULL, NULL);
 }

@@ -14,7 +14,7 @@ cuda_exe = executable('test-cuda',
   'test_blocking.c', 'test_capture.c', 'test_capture_calls.c', 'test_capture_pinned.c',
   'test_driver.c', 'test_events.c', 'test_exit.c', 'test_faults.c', 'test_ipc.c', 'test_kernels.c',
   'test_loading.c', 'test_pools.c', 'test_process.c', 'test_reset.c', 'test_streams.c',
-  'test_stuck.c', 'test_threads.c', 'test_timer.c',
+  'test_stuck.c', 'test_threads.c', 'test_timer.c', 'test_trace.c',
   dependencies: [test_deps, cuda_headers],
 )
 test('cuda-stand-in', cuda_exe,

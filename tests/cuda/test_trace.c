@@ -1,0 +1,58 @@
+/* The timeline under captures, across devices, and while the driver is stuck. */
+#include "tests/cuda/capturing.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static char path[] = "/tmp/anystream-trace-XXXXXX";
+
+static void start_trace(void) {
+    prepare_capture();
+    close(mkstemp(path));
+    OK(anys_trace_stop());
+    OK(anys_trace_start(path));
+}
+
+static void remove_trace(void) {
+    unlink(path);
+    unload_kernels();
+}
+
+static int lines_with(const char *text) {
+    FILE *file = fopen(path, "re");
+    cr_assert_not_null(file);
+    int count = 0;
+    for (char line[1024]; fgets(line, sizeof line, file);)
+        count += strstr(line, text) != NULL;
+    (void)fclose(file);
+    return count;
+}
+
+TestSuite(trace, .init = start_trace, .fini = remove_trace);
+
+Test(trace, a_wait_that_joins_a_capture_has_an_end) {
+    begin_capture();
+    HARMLESS(anys_stream_wait_stream(side, stream));
+    HARMLESS(anys_stream_wait_stream(stream, side));
+    expect_each_replay_to_add(1);
+    OK(anys_trace_stop());
+    cr_assert_eq(lines_with("\"ph\":\"B\""), lines_with("\"ph\":\"E\""));
+}
+
+Test(trace, an_awaited_stream_is_named_after_its_own_device) {
+    anys_stream *on_cpu = new_cpu_stream();
+    OK(anys_stream_wait_stream(stream, on_cpu));
+    OK(anys_stream_synchronize(stream));
+    OK(anys_trace_stop());
+    cr_assert_eq(lines_with("\"cpu:0 stream "), 1);
+    anys_stream_release(on_cpu);
+}
+
+Test(trace, a_wait_for_the_stream_itself_has_no_arrow) {
+    OK(anys_stream_wait_stream(stream, side));
+    OK(anys_stream_wait_stream(stream, stream));
+    OK(anys_stream_synchronize(stream));
+    OK(anys_trace_stop());
+    cr_assert_leq(lines_with("flow_in"), 1);
+}
