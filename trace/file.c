@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <sys/file.h>
 #include <unistd.h>
 
 #define CLOSING "]\n"
@@ -139,6 +140,9 @@ void anys_trace_file_flush(anys_trace_file *file) {
 }
 
 void anys_trace_file_close(anys_trace_file *file) {
+    /* A child that has only just been made still shares the lock, which closing would leave it. */
+    if (file->descriptor >= 0 && file->process == getpid())
+        flock(file->descriptor, LOCK_UN);
     if (file->descriptor >= 0)
         close(file->descriptor);
     file->descriptor = -1;
