@@ -91,6 +91,9 @@ static void write_while_needed(anys_job *job) {
             anys_inbox_sleep(&trace.inbox, busy ? BUSY_NAP_NS : IDLE_NAP_NS);
         else if (anys_inbox_leave(&trace.inbox))
             return;
+        /* With no thread to be had, the work that this waits for needs this one. */
+        if (anys_workers_retry() && anys_workers_start(job) == ANYS_OK)
+            return;
     }
     finish();
 }
