@@ -24,7 +24,7 @@ enum {
     STARTING,
     RUNNING,
     DETACHING,
-    ENDING /* the writer's last round is due, which makes it IDLE */
+    ENDING /* the writer's last round is due */
 };
 
 /* Never freed, so that a writer that is stuck can outlast the trace's stop, and exit needs no lock.
@@ -39,7 +39,8 @@ static struct {
     atomic_bool failure_told;
     atomic_bool exiting;
     atomic_uint ringing;
-    anys_job writer;
+    atomic_uint enders; /* the writer and the caller of stop; the last to leave makes it IDLE */
+    anys_job writer, detacher;
     anys_inbox inbox;
     anys_timeline timeline;
     anys_trace_file file;
@@ -73,13 +74,18 @@ static bool write_round(bool last) {
     return notes->used;
 }
 
+static void leave_ending(void) {
+    if (atomic_fetch_sub(&trace.enders, 1) == 1)
+        atomic_store(&trace.state, IDLE);
+}
+
 static void finish(void) {
     write_round(true);
     anys_trace_file_close(&trace.file);
     for (uint64_t start = anys_now(); atomic_load(&trace.ringing);)
         anys_back_off(start);
     anys_inbox_close(&trace.inbox);
-    atomic_store(&trace.state, IDLE);
+    leave_ending();
 }
 
 static void write_while_needed(anys_job *job) {
@@ -98,10 +104,16 @@ static void write_while_needed(anys_job *job) {
     finish();
 }
 
+static bool is_answered(uint64_t ticket) {
+    if (ticket == UINT64_MAX)
+        return atomic_load(&trace.enders) == 1;
+    return atomic_load(&trace.state) == IDLE || atomic_load(&trace.flushes_done) >= ticket;
+}
+
 /* Waits for flush number `ticket`, or with UINT64_MAX for the end, as long as the writer moves. */
 static anys_status await_writer(uint64_t ticket) {
     uint64_t start = anys_now(), moved = start, steps = 0;
-    while (atomic_load(&trace.state) != IDLE && atomic_load(&trace.flushes_done) < ticket) {
+    while (!is_answered(ticket)) {
         anys_workers_retry();
         anys_back_off(start);
         uint64_t seen = atomic_load_explicit(&trace.timeline.lanes.steps, memory_order_relaxed);
@@ -183,8 +195,9 @@ static anys_status set_up(const char *path, bool by_environment) {
     return ANYS_OK;
 }
 
-/* The state is DETACHING. */
-static anys_status end(void) {
+/* A job, since a thread may be stuck in the driver inside the witness. */
+static void detach_and_end(anys_job *job) {
+    anys_observer_detach_unreported(trace.observer);
     atomic_store(&trace.drawing, false);
     atomic_fetch_add(&trace.ringing, 1);
     atomic_store(&trace.state, ENDING);
@@ -192,7 +205,6 @@ static anys_status end(void) {
     atomic_fetch_sub(&trace.ringing, 1);
     if (status < 0)
         finish();
-    return await_writer(UINT64_MAX);
 }
 
 static anys_status refuse_in_observer(void) {
@@ -205,8 +217,20 @@ static anys_status stop(void) {
     ANYS_TRY(refuse_in_observer());
     if (!atomic_compare_exchange_strong(&trace.state, &(int){RUNNING}, DETACHING))
         return ANYS_OK;
-    anys_observer_detach_unreported(trace.observer);
-    return end();
+    atomic_store(&trace.enders, 2);
+    trace.detacher.run = detach_and_end;
+    if (anys_workers_start(&trace.detacher) < 0)
+        detach_and_end(NULL);
+    anys_status status = report_failure(await_writer(UINT64_MAX));
+    leave_ending();
+    return status;
+}
+
+static anys_status refuse_start(int state) {
+    if (state > RUNNING)
+        return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT, "the last trace is still ending");
+    return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT, "a trace is running already%s",
+                     secure_getenv(ANYS_TRACE_VARIABLE) ? ", as " ANYS_TRACE_VARIABLE " asks" : "");
 }
 
 static anys_status start(const char *path, bool by_environment) {
@@ -214,10 +238,9 @@ static anys_status start(const char *path, bool by_environment) {
     ANYS_TRY(refuse_in_observer());
     if (!*path)
         return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT, "the path is empty");
-    if (!atomic_compare_exchange_strong(&trace.state, &(int){IDLE}, STARTING))
-        return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT, "a trace is running already%s",
-                         secure_getenv(ANYS_TRACE_VARIABLE) ? ", as " ANYS_TRACE_VARIABLE " asks"
-                                                            : "");
+    int state = IDLE;
+    if (!atomic_compare_exchange_strong(&trace.state, &state, STARTING))
+        return refuse_start(state);
     anys_status status = set_up(path, by_environment);
     atomic_store(&trace.state, status < 0 ? IDLE : RUNNING);
     ANYS_TRY(status);
@@ -225,8 +248,8 @@ static anys_status start(const char *path, bool by_environment) {
     status = flush();
     if (status != ANYS_ERROR_OUT_OF_MEMORY && (by_environment || !atomic_load(&trace.failure)))
         return ANYS_OK;
-    stop();
-    return report_failure(status);
+    anys_status stopped = stop();
+    return stopped < 0 ? stopped : status;
 }
 
 anys_status anys_trace_start(const char *path) {
@@ -242,7 +265,7 @@ anys_status anys_trace_flush(void) {
 anys_status anys_trace_stop(void) {
     anys_backend_count(); /* so that the environment's trace does not start after this */
     bool running = atomic_load(&trace.state) == RUNNING;
-    return running ? ANYS_REPORT(NULL, report_failure(stop())) : ANYS_OK;
+    return running ? ANYS_REPORT(NULL, stop()) : ANYS_OK;
 }
 
 void anys_trace_start_by_environment(void) {

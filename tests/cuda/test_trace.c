@@ -56,3 +56,38 @@ Test(trace, a_wait_for_the_stream_itself_has_no_arrow) {
     OK(anys_trace_stop());
     cr_assert_leq(lines_with("flow_in"), 1);
 }
+
+static void *begin_range(void *unused) {
+    OK(anys_stream_range_begin(side, "stuck"));
+    return NULL;
+}
+
+static atomic_bool witnessed;
+
+static void note_range(const anys_action *action, void *unused) {
+    if (action->kind == ANYS_ACTION_RANGE_BEGIN)
+        witnessed = true;
+}
+
+Test(trace, a_stop_gives_up_on_a_thread_that_is_stuck_in_the_driver) {
+    driver_counts();
+    /* Attached ahead of the trace, so that it tells of a thread on its way into that. */
+    OK(anys_trace_stop());
+    OK(anys_observer_attach(&(anys_observer){sizeof(anys_observer), note_range}, &(uint64_t){0}));
+    OK(anys_trace_start(path));
+    CUdeviceptr memory = memory_to_free();
+    gate *closed = hold(native);
+    pthread_t freeing = start_stuck_free(memory), ranging = start_thread(begin_range, NULL);
+    while (!witnessed)
+        nap();
+    GIVES(ANYS_ERROR_TIMEOUT, anys_trace_stop());
+    GIVES(ANYS_ERROR_INVALID_ARGUMENT, anys_trace_start(path));
+    ERROR_SAYS("still ending");
+
+    open_gate(closed);
+    join_thread(freeing);
+    join_thread(ranging);
+    while (anys_trace_start(path) == ANYS_ERROR_INVALID_ARGUMENT)
+        nap();
+    OK(anys_trace_stop());
+}
