@@ -13,6 +13,8 @@
 #define SIGHTING_PATIENCE_NS (200 * ANYS_MICROSECOND)
 /* Without one no mark can be read, and a flush or the exit may be waiting. */
 #define FIRST_PATIENCE_NS (500 * ANYS_MILLISECOND)
+/* A record blocks while the driver is stuck, so a job makes it, and the writer soon goes on. */
+#define JOB_PATIENCE_NS (20 * ANYS_MILLISECOND)
 /* The first wakes the device and the caches. */
 #define TRIES 4
 
@@ -25,10 +27,19 @@ typedef struct sighting {
 typedef struct device_clock {
     struct device_clock *next;
     anys_context *context;
+    anys_job job;
+    bool job_out; /* until its result is collected; `latest` stays as it is meanwhile */
+    atomic_bool job_done;
+
+    /* The job's. */
     void *stream; /* the backend's, so that no call of the program's sees it */
     bool has_stream;
-    uint64_t tried_ns;
     sighting late; /* one that has not been reached yet */
+    sighting best;
+    int64_t best_passed_ns; /* since `latest` */
+    anys_status status;
+
+    uint64_t tried_ns;
     anys_recording *latest;
     int64_t latest_device_ns;
     anys_fit fit;
@@ -108,7 +119,7 @@ static uint64_t width(sighting seen) {
     return seen.recording ? seen.latest_ns - seen.earliest_ns : UINT64_MAX;
 }
 
-static anys_status renew(device_clock *clock) {
+static anys_status find_best(device_clock *clock) {
     sighting best = {0};
     anys_status status = ANYS_OK;
     for (int i = 0; i < TRIES && status == ANYS_OK; i++) {
@@ -118,20 +129,75 @@ static anys_status renew(device_clock *clock) {
         anys_recording_release(better ? best.recording : seen.recording);
         best = better ? seen : best;
     }
-    clock->tried_ns = anys_now();
-    int64_t passed = 0;
-    if (!best.recording ||
-        (clock->latest &&
-         (between(clock->latest, best.recording, &passed) != ANYS_OK || passed <= 0))) {
+    int64_t *passed = &clock->best_passed_ns;
+    if (best.recording &&
+        (!clock->latest ||
+         (between(clock->latest, best.recording, passed) == ANYS_OK && *passed > 0)))
+        clock->best = best;
+    else
         anys_recording_release(best.recording);
-        return status;
+    return status;
+}
+
+static void run_job(anys_job *job) {
+    device_clock *clock = ANYS_OWNER(job, device_clock, job);
+    clock->status = ANYS_PENDING;
+    if (anys_background_begin()) {
+        clock->status = find_best(clock);
+        anys_background_end();
     }
+    atomic_store(&clock->job_done, true);
+}
+
+static void adopt_best(device_clock *clock) {
+    sighting best = clock->best;
+    clock->best.recording = NULL;
+    clock->tried_ns = anys_now();
+    if (!best.recording)
+        return;
     anys_recording_release(clock->latest);
     clock->latest = best.recording;
-    clock->latest_device_ns += passed;
+    clock->latest_device_ns += clock->best_passed_ns;
     anys_fit_add(&clock->fit, clock->latest_device_ns, (int64_t)best.earliest_ns,
                  (int64_t)best.latest_ns);
-    return ANYS_OK;
+}
+
+static bool collect(device_clock *clock) {
+    if (!atomic_exchange(&clock->job_done, false))
+        return false;
+    clock->job_out = false;
+    adopt_best(clock);
+    return true;
+}
+
+static anys_status renew(device_clock *clock) {
+    if (anys_backend_has(clock->context->backend, ANYS_BACKEND_DRIVERLESS)) {
+        anys_status status = find_best(clock);
+        adopt_best(clock);
+        return status;
+    }
+    if (clock->job_out)
+        return ANYS_PENDING;
+    clock->job.run = run_job;
+    ANYS_TRY(anys_workers_start(&clock->job));
+    clock->job_out = true;
+    /* Napping, since a spin could take the core from the sighting. */
+    for (uint64_t start = anys_now(); !collect(clock); anys_nap(anys_now() - start, UINT64_MAX))
+        if (anys_now() - start > JOB_PATIENCE_NS)
+            return ANYS_PENDING;
+    return clock->status;
+}
+
+void anys_clocks_collect(void) {
+    for (device_clock *clock = clocks; clock; clock = clock->next)
+        collect(clock);
+}
+
+bool anys_clocks_busy(void) {
+    const device_clock *clock = clocks;
+    while (clock && !clock->job_out)
+        clock = clock->next;
+    return clock;
 }
 
 static anys_status read_mark(anys_recording *mark, uint64_t now_ns, uint64_t *host_ns) {

@@ -8,6 +8,10 @@
  * milliseconds. */
 anys_status anys_clock_read(anys_recording *mark, uint64_t now_ns, uint64_t *host_ns);
 
+/* A reading may leave a job in the driver, with marks pending until its result is collected. */
+bool anys_clocks_busy(void);
+void anys_clocks_collect(void);
+
 void anys_clocks_after_fork(void);
 
 #endif

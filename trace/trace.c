@@ -63,15 +63,23 @@ static void publish_failure(void) {
 static bool write_round(bool last) {
     uint64_t asked = atomic_load(&trace.flushes_asked), now = anys_now();
     bool flushing = last || asked != atomic_load(&trace.flushes_done);
+    anys_clocks_collect();
     const anys_notes *notes = anys_inbox_take(&trace.inbox);
     /* A flush cannot wait to see whether a signal's note is still on its way. */
     anys_timeline_add(&trace.timeline, notes, flushing ? now + ANYS_MILLISECOND : now);
-    if (last || (flushing && atomic_load(&trace.exiting)))
+    bool exiting = flushing && atomic_load(&trace.exiting), whole = exiting || !anys_clocks_busy();
+    if (exiting || (last && whole))
         anys_timeline_end(&trace.timeline);
     anys_trace_file_flush(&trace.file);
     publish_failure();
-    atomic_store(&trace.flushes_done, asked);
+    if (whole)
+        atomic_store(&trace.flushes_done, asked);
     return notes->used;
+}
+
+/* With no thread to be had, what the writer waits for needs its own. True if it is to return. */
+static bool lend_thread(void) {
+    return anys_workers_retry() && anys_workers_start(&trace.writer) == ANYS_OK;
 }
 
 static void leave_ending(void) {
@@ -80,7 +88,11 @@ static void leave_ending(void) {
 }
 
 static void finish(void) {
-    write_round(true);
+    for (write_round(true); anys_clocks_busy(); write_round(true)) {
+        anys_inbox_sleep(&trace.inbox, BUSY_NAP_NS);
+        if (lend_thread())
+            return;
+    }
     anys_trace_file_close(&trace.file);
     for (uint64_t start = anys_now(); atomic_load(&trace.ringing);)
         anys_back_off(start);
@@ -91,14 +103,13 @@ static void finish(void) {
 static void write_while_needed(anys_job *job) {
     for (uint64_t active = anys_now(); atomic_load(&trace.state) != ENDING;) {
         bool busy = write_round(false);
-        if (busy || trace.timeline.lanes.waiting)
+        if (busy || trace.timeline.lanes.waiting || anys_clocks_busy())
             active = anys_now();
         if (anys_now() - active < IDLE_LIFE_NS)
             anys_inbox_sleep(&trace.inbox, busy ? BUSY_NAP_NS : IDLE_NAP_NS);
         else if (anys_inbox_leave(&trace.inbox))
             return;
-        /* With no thread to be had, the work that this waits for needs this one. */
-        if (anys_workers_retry() && anys_workers_start(job) == ANYS_OK)
+        if (lend_thread())
             return;
     }
     finish();

@@ -91,3 +91,26 @@ Test(trace, a_stop_gives_up_on_a_thread_that_is_stuck_in_the_driver) {
         nap();
     OK(anys_trace_stop());
 }
+
+Test(trace, the_file_grows_while_the_driver_is_stuck) {
+    driver_counts();
+    anys_stream *on_cpu = new_cpu_stream();
+    CUdeviceptr memory = memory_to_free();
+    gate *closed = hold(native), *ahead = hold(native_of(side));
+    OK(fill_word(side, total, 1));
+    pthread_t freeing = start_stuck_free(memory);
+    open_gate(ahead);
+    while (cu.cuStreamQuery(native_of(side)) != CUDA_SUCCESS)
+        nap();
+    /* The fill's times need a record of the trace's own, which now blocks. */
+    GIVES(ANYS_ERROR_TIMEOUT, anys_trace_flush());
+    OK(anys_stream_range_begin(on_cpu, "later"));
+    for (int naps = 0; !lines_with("later"); naps++, nap())
+        cr_assert_lt(naps, 15000, "the writer is stuck");
+
+    open_gate(closed);
+    join_thread(freeing);
+    OK(anys_trace_stop());
+    cr_assert_eq(lines_with("\"cat\":\"fill\""), 1);
+    anys_stream_release(on_cpu);
+}
