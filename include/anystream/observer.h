@@ -62,7 +62,7 @@ typedef struct anys_action {
  * They enclose each action whose arguments are good, also when its answer comes from the cache. An
  * object's creation and last release have happened by `before`. `after` gets the action's result,
  * and comes only if the observer has been attached since `before`. Work that the library does for
- * itself is not observed, and neither are copies and fills of no bytes. */
+ * itself is not observed, but for the timer's, and neither are copies and fills of no bytes. */
 typedef struct anys_observer {
     size_t size;
     void (*before)(const anys_action *action, void *user);
@@ -74,7 +74,8 @@ typedef struct anys_observer {
  * child. ANYS_ERROR_INVALID_ARGUMENT past ANYS_MAX_OBSERVERS, of which a trace takes one. */
 ANYS_API anys_status anys_observer_attach(const anys_observer *observer, uint64_t *id);
 
-/* Blocks until none of the observer's functions is running; none runs afterwards.
+/* Blocks until none of the observer's functions is running; none runs afterwards. It also waits
+ * out other observers' running functions, so the caller must hold no lock that any of them takes.
  *   ANYS_ERROR_INVALID_ARGUMENT  no attached observer has that id
  *   ANYS_ERROR_DEADLOCK          called from an observer's function */
 ANYS_API anys_status anys_observer_detach(uint64_t id);

@@ -7,7 +7,11 @@
 /* Starts writing a timeline to `path`, replacing that file, as Chrome trace JSON that Perfetto
  * opens. $ANYS_TRACE does the same at the library's first use. The trace ends with anys_trace_stop
  * or the process. A forked child goes on in a file of its own: "run.json" gives "run.PID.json".
- *   ANYS_ERROR_INVALID_ARGUMENT  a trace is running
+ *
+ * A trace adds two records to each piece of work, so a GPU's queue fills, and blocks its caller,
+ * up to three times as soon. If the disk falls behind, any observed call can stall for 0.25 s,
+ * even one that has a deadline or never blocks.
+ *   ANYS_ERROR_INVALID_ARGUMENT  a trace is running, or still ending
  *   ANYS_ERROR_IO                the file cannot be written, or another process is tracing to it */
 ANYS_API anys_status anys_trace_start(const char *path);
 
@@ -17,7 +21,8 @@ ANYS_API anys_status anys_trace_start(const char *path);
  *   ANYS_ERROR_TIMEOUT  the disk or a driver has been stuck for a second */
 ANYS_API anys_status anys_trace_flush(void);
 
-/* The same, and ends the trace, even if it fails. Work that is still queued counts as lost.
+/* The same, and ends the trace, even if it fails. Work that is still queued counts as lost. After
+ * ANYS_ERROR_TIMEOUT, no new trace can start until what was stuck has moved on.
  * Both this and anys_trace_start give ANYS_ERROR_DEADLOCK to an observer's function. */
 ANYS_API anys_status anys_trace_stop(void);
 
