@@ -156,12 +156,12 @@ static anys_status report_failure(anys_status status) {
 }
 
 static void before(const anys_action *action, void *unused) {
-    if (atomic_load_explicit(&trace.drawing, memory_order_relaxed))
+    if (atomic_load_explicit(&trace.drawing, memory_order_acquire))
         anys_witness_before(&trace.inbox, action);
 }
 
 static void after(const anys_action *action, anys_status result, void *unused) {
-    if (atomic_load_explicit(&trace.drawing, memory_order_relaxed))
+    if (atomic_load_explicit(&trace.drawing, memory_order_acquire))
         anys_witness_after(&trace.inbox, action, result);
     /* A reset may follow, so the writer must be done with the device. */
     if (action->kind == ANYS_ACTION_DEVICE_SYNCHRONIZE &&
