@@ -28,13 +28,15 @@ anys_event *new_event(uint32_t flags) {
     return event;
 }
 
-double after_warm_up(const std::function<void()> &call) {
+double after_warm_up(
+    const std::function<void()> &call, const std::function<void()> &between_passes = [] {}) {
     double ns = 0;
     for (int pass = 0; pass < 3; pass++) {
         ns = mean_ns(CALLS, call);
         must(anys_stream_synchronize(stream));
         must(anys_stream_synchronize(other));
         must(anys_trace_flush());
+        between_passes();
     }
     return ns;
 }
@@ -55,21 +57,31 @@ void cost(const Table &table, const char *name, int calls, int marks,
         if (!marks)
             call();
     };
+    // Times have to be read, which moves the driver's events to the reader's core.
+    auto read_elsewhere = [&] {
+        std::thread([&] {
+            for (size_t i = 1; i < timed.size(); i++) {
+                double milliseconds;
+                anys_event_elapsed_time(timed[0], timed[i], &milliseconds);
+            }
+        }).join();
+    };
     auto traced = [&] {
         must(anys_trace_start(path.c_str()));
         double ns = after_warm_up(call);
         must(anys_trace_stop());
         return ns;
     };
-    table.row(name,
-              race(ROUNDS, {traced, [&] { return after_warm_up(by_hand); },
-                            [&] { return after_warm_up(call); }}),
-              {{1, 1, 150.0 * calls}});
+    table.row(
+        name,
+        race(ROUNDS, {traced, [&] { return after_warm_up(by_hand, read_elsewhere); },
+                      [&] { return after_warm_up(by_hand); }, [&] { return after_warm_up(call); }}),
+        {{1, 1, 150.0 * calls}});
     std::for_each(timed.begin(), timed.end(), anys_event_release);
 }
 
 void costs() {
-    Table table({"traced", "timing records by hand", "untraced"});
+    Table table({"traced", "timing records, read by another thread", "never read", "untraced"});
     anys_event *complete = new_event(0), *event = new_event(0);
     must(anys_event_record(complete, stream));
     must(anys_event_synchronize(complete));

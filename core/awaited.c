@@ -14,14 +14,9 @@ static anys_awaited_entry *place_of(const anys_awaited *awaited, uint64_t source
     return &awaited->entries[index];
 }
 
-/* Once its event is exported, anyone may record it in a capture, which a query would ruin. */
-static bool can_ask(const anys_recording *recording) {
-    return recording && (atomic_load(&recording->kind) != ANYS_RECORDING_EXPORTED ||
-                         atomic_load(&recording->reached) != ANYS_PENDING);
-}
-
 static bool is_pending(const anys_awaited_entry *entry) {
-    return can_ask(entry->recording) && anys_recording_poll(entry->recording) == ANYS_PENDING;
+    return anys_recording_can_ask(entry->recording) &&
+           anys_recording_poll(entry->recording) == ANYS_PENDING;
 }
 
 /* Keeps only what is surely pending, at a quarter of the room, so that the queries stay a constant
@@ -30,6 +25,7 @@ static void rebuild(anys_awaited *awaited, uint32_t more) {
     anys_awaited_entry *old = awaited->entries;
     uint32_t old_room = awaited->room, needed = more;
     for (uint32_t i = 0; i < old_room; i++) {
+        awaited->forgetful |= old[i].source && !anys_recording_can_ask(old[i].recording);
         if (is_pending(&old[i]))
             needed++;
         else
@@ -40,6 +36,7 @@ static void rebuild(anys_awaited *awaited, uint32_t more) {
         room *= 2;
     awaited->entries = needed ? calloc(room, sizeof *old) : NULL;
     awaited->room = awaited->entries ? room : 0;
+    awaited->forgetful |= needed && !awaited->entries;
     awaited->count = awaited->entries ? needed - more : 0;
     for (uint32_t i = 0; i < old_room; i++) {
         if (old[i].source && awaited->entries)
@@ -82,10 +79,10 @@ void anys_awaited_note(anys_awaited *awaited, anys_thread *self, anys_awaited_en
 bool anys_awaited_visit(anys_awaited *awaited, uint32_t effort,
                         void (*visit)(const anys_awaited_entry *, void *), void *user) {
     anys_lock_acquire(&awaited->lock);
-    bool all = awaited->room <= effort;
+    bool all = awaited->room <= effort && !awaited->forgetful;
     for (uint32_t i = 0; i < awaited->room && i < effort; i++) {
         anys_awaited_entry entry = awaited->entries[i];
-        entry.recording = can_ask(entry.recording) ? entry.recording : NULL;
+        entry.recording = anys_recording_can_ask(entry.recording) ? entry.recording : NULL;
         if (entry.source && (!entry.recording || is_pending(&entry)))
             visit(&entry, user);
     }
@@ -100,11 +97,13 @@ void anys_awaited_clear(anys_awaited *awaited) {
     free(awaited->entries);
     awaited->entries = NULL;
     awaited->count = awaited->room = 0;
+    awaited->forgetful = false;
     anys_lock_release(&awaited->lock);
 }
 
 void anys_awaited_settle(anys_awaited *awaited) {
     anys_lock_acquire(&awaited->lock);
     rebuild(awaited, 0);
+    awaited->forgetful = false;
     anys_lock_release(&awaited->lock);
 }

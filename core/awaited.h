@@ -16,6 +16,7 @@ typedef struct anys_awaited_entry {
 /* A hash table. Zero is an empty one. */
 typedef struct anys_awaited {
     anys_lock lock; /* held across queries, which never block */
+    bool forgetful; /* a wait that may be pending has been dropped */
     uint32_t count, room;
     anys_awaited_entry *entries;
 } anys_awaited;
@@ -24,14 +25,14 @@ typedef struct anys_awaited {
 void anys_awaited_note(anys_awaited *awaited, anys_thread *self, anys_awaited_entry wait);
 
 /* Calls `visit`, which must not block, on each wait that is not known to be over. It looks at no
- * more than `effort` places of the table, and returns whether those were all. */
+ * more than `effort` places of the table, and returns whether it has surely missed none. */
 bool anys_awaited_visit(anys_awaited *awaited, uint32_t effort,
                         void (*visit)(const anys_awaited_entry *, void *), void *user);
 
 /* For a stream that is idle, or is being freed. */
 void anys_awaited_clear(anys_awaited *awaited);
 
-/* Forgets the waits that are over. */
+/* Forgets the waits that are over, for a stream that has just been waited for. */
 void anys_awaited_settle(anys_awaited *awaited);
 
 #endif

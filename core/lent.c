@@ -24,7 +24,9 @@ static void collect(anys_context *context) {
     for (anys_loan *loan;
          !anys_backend_barred(context->backend) && (loan = STAILQ_FIRST(&lent->loans));) {
         STAILQ_REMOVE_HEAD(&lent->loans, among_loans);
-        anys_status reached = anys_recording_reach(loan->recording);
+        anys_status reached = anys_recording_can_ask(loan->recording)
+                                  ? anys_recording_reach(loan->recording)
+                                  : ANYS_OK;
         if (reached == ANYS_PENDING) {
             STAILQ_INSERT_TAIL(&lent->loans, loan, among_loans);
             break;

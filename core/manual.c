@@ -32,6 +32,10 @@ void anys_manual_allow(void) {
     atomic_fetch_sub(&excluders, 1);
 }
 
+bool anys_manual_any_pending(void) {
+    return atomic_load(&pending);
+}
+
 void anys_manual_after_fork(void) {
     atomic_store(&pending, 0);
     atomic_store(&excluders, 0);

@@ -13,6 +13,8 @@ void anys_manual_abandon(anys_event *event);
 void anys_manual_exclude(void);
 void anys_manual_allow(void);
 
+bool anys_manual_any_pending(void);
+
 void anys_manual_after_fork(void);
 
 #endif

@@ -94,6 +94,13 @@ static inline void anys_recording_set_reached(anys_recording *recording) {
         atomic_store_explicit(&recording->reached, ANYS_OK, memory_order_release);
 }
 
+/* For a recording that we kept unasked. Once its event is exported, anyone may record it in a
+ * capture, which a query would ruin. False for NULL. */
+static inline bool anys_recording_can_ask(const anys_recording *recording) {
+    return recording && (atomic_load(&recording->kind) != ANYS_RECORDING_EXPORTED ||
+                         atomic_load(&recording->reached) != ANYS_PENDING);
+}
+
 /* Notes the cause of a negative `reached`, and returns it. */
 anys_status anys_recording_unreachable(anys_recording *recording, anys_status reached);
 

@@ -136,35 +136,42 @@ anys_status anys_roster_expose(anys_roster *roster, anys_stream *stream) {
     return listed ? ANYS_OK : ANYS_FAIL_NO_MEMORY();
 }
 
-anys_stream *anys_roster_reuse(anys_roster *roster, int32_t priority, char *label) {
-    const anys_stream *first_busy = NULL;
-    for (int tries = 0; tries < REUSE_TRIES; tries++) {
-        anys_lock_acquire(&roster->lock);
-        anys_stream *stream = TAILQ_FIRST(spares(roster, priority));
-        if (stream && stream != first_busy)
-            retain_or_revive(roster, stream);
-        anys_lock_release(&roster->lock);
-        if (!stream || stream == first_busy)
-            return NULL;
+/* Called and returns locked. The stream is only borrowed while the driver is asked, so a busy one
+ * keeps the id that its waiters know. */
+static bool is_free(anys_roster *roster, anys_stream *spare) {
+    if (!anys_stream_may_have_work(spare))
+        return true;
+    uint64_t id = spare->id;
+    TAILQ_REMOVE(spares(roster, spare->priority), spare, among_spare);
+    TAILQ_INSERT_TAIL(spares(roster, spare->priority), spare, among_spare);
+    spare->borrowers++;
+    anys_lock_release(&roster->lock);
+    bool idle = anys_stream_native_query(spare) == ANYS_OK;
+    anys_lock_acquire(&roster->lock);
+    spare->borrowers--;
+    return idle && spare->id == id;
+}
 
-        bool used = anys_stream_may_have_work(stream);
-        bool idle = !used || anys_stream_native_query(stream) == ANYS_OK;
-        anys_lock_acquire(&roster->lock);
-        /* A second reference means that it was wrapped again while we asked. */
-        idle = idle && atomic_load(&stream->refs) == 1;
-        if (idle) {
-            stream->label = label;
-            atomic_store_explicit(&stream->touched, false, memory_order_relaxed);
-        }
-        anys_lock_release(&roster->lock);
-        if (idle && used)
-            anys_awaited_clear(&stream->awaited);
-        if (idle)
-            return stream;
-        first_busy = first_busy ? first_busy : stream;
-        anys_roster_release(roster, stream, 1);
+anys_stream *anys_roster_reuse(anys_roster *roster, int32_t priority, char *label) {
+    anys_stream *reused = NULL, *first_busy = NULL;
+    anys_lock_acquire(&roster->lock);
+    for (int tries = 0; !reused && tries < REUSE_TRIES; tries++) {
+        anys_stream *spare = TAILQ_FIRST(spares(roster, priority));
+        if (!spare || spare == first_busy)
+            break;
+        reused = is_free(roster, spare) ? spare : NULL;
+        first_busy = first_busy ? first_busy : spare;
     }
-    return NULL;
+    bool used = reused && atomic_load_explicit(&reused->touched, memory_order_relaxed);
+    if (reused) {
+        retain_or_revive(roster, reused);
+        reused->label = label;
+        atomic_store_explicit(&reused->touched, false, memory_order_relaxed);
+    }
+    anys_lock_release(&roster->lock);
+    if (used)
+        anys_awaited_clear(&reused->awaited);
+    return reused;
 }
 
 /* A user who came and went since the last release may have left one of our threads in it. */

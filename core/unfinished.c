@@ -163,7 +163,7 @@ static anys_status print_line(anys_stream *stream, void *user) {
     dump *out = user;
     wait items[8 * MAX_CHAIN];
     waits found = {UINT64_MAX, items, .room = ANYS_COUNT(items)};
-    anys_awaited_visit(&stream->awaited, UINT32_MAX, collect, &found);
+    found.unread = !anys_awaited_visit(&stream->awaited, UINT32_MAX, collect, &found);
     bool waiting = false;
     for (size_t i = 0; i < found.count; i++)
         waiting |= items[i].certain;
@@ -180,8 +180,11 @@ static anys_status print_line(anys_stream *stream, void *user) {
         fprintf(out->text, " cannot be asked (%s)",
                 status == ANYS_ERROR_TIMEOUT ? "the driver does not answer" : anys_cause());
     else if (!found.count)
-        fputs(" is running work of its own", out->text);
-    print_waits(out->text, &found);
+        fputs(found.unread ? " is running work of its own, or waits for a pinned event"
+                           : " is running work of its own",
+              out->text);
+    if (found.count)
+        print_waits(out->text, &found);
     fputc('\n', out->text);
     return ANYS_OK;
 }

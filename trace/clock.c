@@ -219,9 +219,11 @@ static anys_status read_mark(anys_recording *mark, uint64_t now_ns, uint64_t *ho
     /* A measurement is no query: it may lag, and may take a fault for pending work. */
     if (status == ANYS_PENDING && (status = anys_recording_reach(mark)) == ANYS_OK)
         status = between(clock->latest, mark, &passed);
-    if (status == ANYS_OK)
-        *host_ns = (uint64_t)anys_fit_host_time(&clock->fit, clock->latest_device_ns + passed);
-    return status;
+    if (status != ANYS_OK)
+        return status;
+    anys_recording_set_reached(mark); /* so that nobody asks about it after a reset */
+    *host_ns = (uint64_t)anys_fit_host_time(&clock->fit, clock->latest_device_ns + passed);
+    return ANYS_OK;
 }
 
 anys_status anys_clock_read(anys_recording *mark, uint64_t now_ns, uint64_t *host_ns) {

@@ -19,6 +19,7 @@ typedef struct anys_note {
     uint8_t label_bytes;
     uint8_t kind; /* ANYS_ACTION_* */
     bool after, failed, mark_lost;
+    bool whole;    /* it took no time to speak of, and has no `after` */
     bool of_other; /* the record that a wait for a stream makes on that stream */
 } anys_note;
 

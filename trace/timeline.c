@@ -173,6 +173,12 @@ static void add_note(anys_timeline *timeline, const anys_note *note) {
         }
         if (!note->of_other)
             add_spans(timeline, note);
+        if (note->whole) {
+            anys_note end = *note;
+            end.after = true;
+            end.name_bytes = end.label_bytes = 0;
+            add_spans(timeline, &end);
+        }
     }
 }
 

@@ -4,6 +4,7 @@
 #include "core/observer.h"
 #include "core/process.h"
 #include "trace/clock.h"
+#include "trace/mark.h"
 #include "trace/timeline.h"
 #include "trace/witness.h"
 
@@ -14,7 +15,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#define BUSY_NAP_NS ANYS_MILLISECOND
+/* Each round takes the driver's locks from the program for a moment. */
+#define BUSY_NAP_NS (4 * ANYS_MILLISECOND)
 #define IDLE_NAP_NS (10 * ANYS_MILLISECOND)
 #define IDLE_LIFE_NS (500 * ANYS_MILLISECOND)
 #define STUCK_NS ANYS_SECOND
@@ -97,6 +99,7 @@ static void finish(void) {
     for (uint64_t start = anys_now(); atomic_load(&trace.ringing);)
         anys_back_off(start);
     anys_inbox_close(&trace.inbox);
+    anys_marks_forget();
     leave_ending();
 }
 
@@ -310,6 +313,7 @@ void anys_trace_after_fork(void) {
     int state = atomic_load(&trace.state);
     anys_witness_after_fork();
     anys_clocks_after_fork();
+    anys_marks_after_fork();
     atomic_store(&trace.ringing, 0);
     atomic_store(&trace.drawing, false);
     if (state == IDLE)

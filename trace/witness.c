@@ -1,7 +1,8 @@
 #include "trace/witness.h"
 
-#include "core/record.h"
+#include "core/stream.h"
 #include "trace/file.h"
+#include "trace/mark.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -27,6 +28,10 @@ static anys_note describe(const anys_action *action) {
                        .kind = (uint8_t)action->kind};
 }
 
+static bool is_cached(const anys_action *action) {
+    return action->flags & ANYS_ACTION_FLAG_CACHED;
+}
+
 static bool is_range(uint32_t kind) {
     return kind == ANYS_ACTION_RANGE_BEGIN || kind == ANYS_ACTION_RANGE_END;
 }
@@ -37,17 +42,12 @@ static void mark(anys_note *note, const anys_action *action, anys_stream *stream
         !(stream->device->properties.capabilities & ANYS_CAPABILITY_TIMING))
         return;
     /* A wait that queues nothing must leave an idle stream idle. */
-    anys_status status = ANYS_OK;
-    if (!(action->flags & ANYS_ACTION_FLAG_CACHED)) {
-        status = anys_stream_refuse_capturing(stream);
-        if (status == ANYS_OK)
-            status = anys_record_marker(stream, ANYS_EVENT_TIMING, &note->mark);
-    }
-    /* Captured work does not run now. A range may end outside the capture, so it needs its pair. */
-    if (status == ANYS_ERROR_CAPTURING && !is_range(action->kind))
-        return;
-    note->stream_id = action->stream == stream ? action->stream_id : action->other_id;
+    anys_status status = is_cached(action) ? ANYS_OK : anys_mark(stream, note->after, &note->mark);
+    /* Captured work does not run now, so it is no loss. */
     note->mark_lost = status < 0 && status != ANYS_ERROR_CAPTURING;
+    /* A range's other end may have a mark, and needs its pair. */
+    if (status == ANYS_OK || is_range(action->kind))
+        note->stream_id = action->stream == stream ? action->stream_id : action->other_id;
 }
 
 static void put_beginning(anys_inbox *inbox, anys_note *note, const char *name,
@@ -79,12 +79,14 @@ void anys_witness_before(anys_inbox *inbox, const anys_action *action) {
     if (action->stream && kind != ANYS_ACTION_STREAM_SYNCHRONIZE)
         mark(&note, action, action->stream);
     began_on_stream = note.stream_id;
+    note.whole = is_cached(action);
     put_beginning(inbox, &note, action->name, action->stream);
 }
 
 void anys_witness_after(anys_inbox *inbox, const anys_action *action, anys_status result) {
     uint32_t kind = action->kind;
-    if (kind <= ANYS_ACTION_EVENT_RELEASE || kind == ANYS_ACTION_SIGNAL || is_range(kind))
+    if (kind <= ANYS_ACTION_EVENT_RELEASE || kind == ANYS_ACTION_SIGNAL || is_range(kind) ||
+        is_cached(action))
         return;
     anys_note note = describe(action);
     note.host_ns = anys_now();

@@ -108,6 +108,33 @@ static void a_wait_outlasts_its_event_and_a_deep_queue(anys_device *device) {
     EXPECT_WORDS(dump(), wait);
 }
 
+static void a_released_stream_keeps_its_id_while_it_is_busy(anys_device *device) {
+    anys_stream *stuck = new_stream(device);
+    const char *line = words(" stream %" PRIu64 " is running", anys_stream_id(stuck));
+    close_gate(stuck);
+    release_now(stuck);
+    for (int i = 0; i < 20; i++)
+        new_stream(device);
+    EXPECT_WORDS(dump(), line);
+}
+
+static void a_wait_for_a_pinned_event_is_never_ruled_out(anys_device *device) {
+    anys_stream *stream = new_stream_with(device, "waiter", 0), *stuck = new_stream(device),
+                *others[20];
+    for (size_t i = 0; i < ANYS_COUNT(others); i++)
+        others[i] = new_stream(device);
+    anys_event *event = new_event(device, 0);
+    EXPECT_OK(anys_event_export(event, &(void *){NULL}));
+    close_gate(stuck);
+    EXPECT_OK(anys_event_record(event, stuck));
+    EXPECT_OK(anys_stream_wait_event(stream, event));
+    EXPECT_WORDS(dump(),
+                 words("%s may wait for event %" PRIu64, name_of(stream), anys_event_id(event)));
+    for (size_t i = 0; i < ANYS_COUNT(others); i++)
+        EXPECT_OK(anys_stream_wait_stream(stream, others[i]));
+    EXPECT(!strstr(dump(), words("%s is running work of its own\n", name_of(stream))));
+}
+
 static void a_label_cannot_break_a_line(anys_device *device) {
     close_gate(new_stream_with(device, "two\nlines %s", 0));
     EXPECT_WORDS(dump(), "\"two lines %s\" is running");
@@ -119,6 +146,9 @@ const conformance_case unfinished_cases[] = {
     {CASE(every_timeout_gives_its_chain), .capabilities = ANYS_CAPABILITY_HOLDS},
     {CASE(a_chain_leaves_out_waits_behind_the_event)},
     {CASE(a_wait_outlasts_its_event_and_a_deep_queue)},
+    {CASE(a_released_stream_keeps_its_id_while_it_is_busy)},
+    {CASE(a_wait_for_a_pinned_event_is_never_ruled_out),
+     .capabilities = ANYS_CAPABILITY_NATIVE_EVENTS},
     {CASE(a_label_cannot_break_a_line)},
     {0},
 };

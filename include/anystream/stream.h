@@ -80,7 +80,8 @@ ANYS_API anys_status anys_stream_leave(anys_stream *stream);
 ANYS_API anys_status anys_stream_is_capturing(anys_stream *stream, uint32_t *capturing);
 
 /* ANYS_PENDING while work is queued, through the native handle too; then ANYS_OK or the stream's
- * failure. ANYS_ERROR_CAPTURING during a capture. */
+ * failure. ANYS_ERROR_CAPTURING during a capture. Another thread's free or device synchronize can
+ * make an idle GPU stream pending for a moment. */
 ANYS_API anys_status anys_stream_query(anys_stream *stream);
 
 /* Blocks until the work queued before the call is done, and returns ANYS_OK or the stream's

@@ -57,6 +57,22 @@ Test(trace, a_wait_for_the_stream_itself_has_no_arrow) {
     cr_assert_leq(lines_with("flow_in"), 1);
 }
 
+Test(trace, leaves_room_for_the_work_behind_a_manual_event) {
+    uint32_t *target = new_word(ANYS_MEMORY_DEVICE);
+    OK(fill_word(stream, target, 0));
+    OK(anys_stream_synchronize(stream));
+    anys_event *manual = new_manual(LONG_TIMEOUT);
+    OK(anys_stream_wait_event(stream, manual));
+    for (int i = 0; i < 800; i++)
+        OK(fill_word(stream, target, 1));
+    OK(anys_event_signal(manual, ANYS_OK));
+    OK(anys_stream_synchronize(stream));
+    OK(anys_trace_stop());
+    cr_assert_eq(lines_with("\"cat\":\"fill\""), 1 + 64);
+    cr_assert_eq(lines_with("\"count\":736}"), 1);
+    anys_event_release(manual);
+}
+
 static void *begin_range(void *unused) {
     OK(anys_stream_range_begin(side, "stuck"));
     return NULL;

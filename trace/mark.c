@@ -1,0 +1,65 @@
+/* A GPU's driver blocks whoever queues on a full stream, which is a deadlock if the stream is
+ * waiting for that thread. So only a few marks may lie behind manual events at any time. */
+#include "trace/mark.h"
+
+#include "core/manual.h"
+#include "core/record.h"
+
+/* With the ends of their spans, an eighth of a CUDA queue. */
+#define MAX_HELD 64
+
+static struct held {
+    anys_lock lock; /* held across queries, which never block */
+    size_t next;
+    anys_recording *marks[MAX_HELD];
+} held;
+
+static bool may_await_a_signal(anys_stream *stream) {
+    if (!anys_manual_any_pending() ||
+        anys_backend_has(stream->context->backend, ANYS_BACKEND_DRIVERLESS))
+        return false;
+    anys_verdict *verdict = anys_stream_verdict(stream);
+    if (!verdict)
+        return false;
+    bool pending = anys_verdict_status(verdict) == ANYS_PENDING;
+    anys_verdict_release(verdict);
+    return pending;
+}
+
+/* One whose mark has been reached, or NULL. Places are tried in turn, so that the marks of a stream
+ * that is stuck keep only their own. */
+static anys_recording **find_place(void) {
+    anys_lock_acquire(&held.lock);
+    anys_recording **place = &held.marks[held.next++ % MAX_HELD];
+    bool taken = *place && anys_recording_reach(*place) == ANYS_PENDING;
+    anys_lock_release(&held.lock);
+    return taken ? NULL : place;
+}
+
+static void replace(anys_recording **place, anys_recording *mark) {
+    anys_lock_acquire(&held.lock);
+    anys_recording *replaced = *place;
+    *place = mark;
+    anys_lock_release(&held.lock);
+    anys_recording_release(replaced);
+}
+
+anys_status anys_mark(anys_stream *stream, bool must, anys_recording **mark) {
+    ANYS_TRY(anys_stream_refuse_capturing(stream));
+    anys_recording **place = NULL;
+    if (!must && may_await_a_signal(stream) && !(place = find_place()))
+        return ANYS_ERROR_OUT_OF_MEMORY;
+    ANYS_TRY(anys_record_marker(stream, ANYS_EVENT_TIMING, mark));
+    if (place)
+        replace(place, anys_recording_retain(*mark));
+    return ANYS_OK;
+}
+
+void anys_marks_forget(void) {
+    for (size_t i = 0; i < MAX_HELD; i++)
+        replace(&held.marks[i], NULL);
+}
+
+void anys_marks_after_fork(void) {
+    held = (struct held){0};
+}
