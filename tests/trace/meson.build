@@ -53,3 +53,27 @@ if 'cuda' in plugins
   # Skipped where there is no GPU.
   test('trace-gpu', trace_python, kwargs: as_cuda_test, env: on_cuda)
 endif
+
+if sanitizers != 'none'
+  subdir_done()
+endif
+
+# The other plugins differ only in their clocks and events, so they get the quick part.
+quick_part = [pytest, files('test_timeline.py', 'test_unchanged.py')]
+quick_env = trace_env + {'ANYS_TEST_SUITES': model_exe.full_path()}
+if 'hip' in plugins and 'cuda' in plugins
+  test('trace-hip-over-cuda', trace_python, args: quick_part,
+    env: quick_env + over_cuda + {'ANYS_TEST_BACKEND': 'hip'},
+    depends: [trace_depends, hip_over_cuda, hip_over_cuda_module, stand_in_cuda],
+    timeout: 300,
+  )
+endif
+if 'ze' in plugins and opencl_to_spirv.length() > 0
+  foreach generation : ['old', 'new']
+    test('trace-ze-' + generation, trace_python, args: quick_part,
+      env: quick_env + ze_env + {'ANYS_TEST_BACKEND': 'ze', 'ZE_TEST_GENERATION': generation},
+      depends: [trace_depends, ze_depends],
+      timeout: 300,
+    )
+  endforeach
+endif

@@ -58,8 +58,9 @@ STEP(device) {
     char path[4096];
     current += current->module != NULL;
     ANYS_TRY(anys_device_get(with, &current->device));
-    snprintf(path, sizeof path, "%s/%s.module", KERNELS_FOLDER,
-             anys_backend_name(anys_device_backend(current->device)));
+    const char *backend = anys_backend_name(anys_device_backend(current->device));
+    const char *folder = strcmp(backend, "cpu") != 0 ? getenv("ANYS_TEST_MODULES") : NULL;
+    snprintf(path, sizeof path, "%s/%s.module", folder ? folder : KERNELS_FOLDER, backend);
     ANYS_TRY(anys_module_load_file(current->device, path, &current->module));
     ANYS_TRY(anys_module_kernel(current->module, TEST_KERNEL_EMPTY, &current->kernel));
     return anys_memory_allocate(current->device, ANYS_MEMORY_DEVICE, (size_t)2 * BYTES,
