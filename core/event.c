@@ -52,7 +52,7 @@ static inline anys_status allocate(anys_device *device, uint32_t flags, bool lar
                             .id = self->next_event_id++,
                             .refs = 1,
                             .device_slot = device->slot,
-                            .flags = (uint16_t)flags};
+                            .flags = (uint8_t)flags};
     *event = created;
     return ANYS_OK;
 }

@@ -10,15 +10,19 @@ enum {
     ANYS_TAG_COMPLETE = 1, /* seen complete without failure, or never recorded */
     ANYS_TAG_RECORDED = 2,
     ANYS_TAG_PINNED = 4,
-    ANYS_TAGS = 7
+    ANYS_TAG_CONTESTED = 8, /* a second thread has recorded it */
+    ANYS_TAGS = 15
 };
+_Static_assert(_Alignof(anys_recording) > ANYS_TAGS, "a pointer must leave room for the tags");
 
 struct anys_event {
     _Atomic uintptr_t word;
     uint64_t id;
     anys_refs refs;
     uint16_t device_slot;
-    uint16_t flags;
+    uint8_t flags;
+    _Atomic uint8_t
+        first_recorder; /* the number of that thread's hazards, or 0 if it is too large */
 };
 
 static inline anys_recording *anys_word_recording(uintptr_t word) {

@@ -18,7 +18,8 @@ anys_hazards *anys_hazards_claim(void) {
     anys_hazards *hazards = aligned_alloc(_Alignof(anys_hazards), sizeof *hazards);
     if (!hazards)
         return NULL;
-    *hazards = (anys_hazards){.claimed = true, .next = atomic_load(&everyone)};
+    static _Atomic uint32_t made;
+    *hazards = (anys_hazards){.claimed = true, .number = ++made, .next = atomic_load(&everyone)};
     while (!atomic_compare_exchange_weak(&everyone, &hazards->next, hazards))
         continue;
     return hazards;
@@ -65,5 +66,5 @@ void anys_hazards_give_up(anys_hazards *hazards) {
 
 void anys_hazards_after_fork(void) {
     for (anys_hazards *hazards = atomic_load(&everyone); hazards; hazards = hazards->next)
-        *hazards = (anys_hazards){.next = hazards->next};
+        *hazards = (anys_hazards){.next = hazards->next, .number = hazards->number};
 }

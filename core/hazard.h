@@ -21,6 +21,7 @@ typedef struct anys_hazards {
     _Atomic uint64_t observations; /* odd while the thread is in observers' functions */
     struct anys_hazards *next;
     atomic_bool claimed;
+    uint32_t number; /* unique, from 1 */
     size_t retired_count, retired_room;
     anys_recording **retired;
 } anys_hazards;

@@ -11,7 +11,7 @@ loadables = [
 sanitizers = '@0@'.format(get_option('b_sanitize'))
 core_tests = executable('core-tests',
   'cpu.c', 'errors.c', 'fixture.c', 'fork.c', 'heap.c', 'names.c', 'plugins.c', 'structs.c',
-  'threads.c', 'observers.c', 'fit.c', '../../trace/fit.c',
+  'threads.c', 'observers.c', 'overlap.c', 'fit.c', '../../trace/fit.c',
   c_args: [
     '-DBUILD_FOLDER="@0@"'.format(meson.current_build_dir()),
     '-DSANITIZERS="@0@"'.format(sanitizers),

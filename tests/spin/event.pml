@@ -2,6 +2,8 @@
  * core/event.h, event_record.c, event_query.c and event_native.c, with every access sequentially
  * consistent. It asserts that
  * - no query calls a record complete that the device has not reached, however late it answers;
+ * - a published record is newer than the one it replaces, and when a record returns, the event has
+ *   one that is no older than the call;
  * - no recording is used after it was freed or handed out again;
  * - no reference is dropped twice, and none is left in the end;
  * - every export gives the same native event, which gets every later record, and is never pooled.
@@ -12,10 +14,13 @@
 
 #define TAG_COMPLETE 1
 #define TAG_PINNED 4
-#define WORD(r) ((r) << 3)
-#define RECORDING(w) ((w) >> 3)
+#define TAG_CONTESTED 8
+#define WORD(r) ((r) << 4)
+#define RECORDING(w) ((w) >> 4)
 
 byte event = TAG_COMPLETE;
+byte first_recorder;
+byte published; /* the number of the last record that was; only the checks know it */
 byte users = THREADS, running = THREADS;
 byte handle; /* the owner of the native event that an export has returned */
 
@@ -72,57 +77,90 @@ inline watch() {
     fi
 }
 
-/* Sets `ok`. The loop of exchanges ends at one that succeeds or finds the event pinned, and those
- * before it change nothing. */
-inline publish() {
-    slots[self] = made;
+/* Sets `ok`, and `word` if it fails. The loop of exchanges ends at one that succeeds or finds more
+ * than TAG_COMPLETE changed, and those before it change nothing. */
+inline publish(tags) {
     atomic {
-#ifdef FAULT_PUBLISHES_OVER_A_PIN
-        ok = true;
+#if defined(FAULT_PUBLISHES_OVER_A_PIN)
+        ok = (event | TAG_COMPLETE) == (word | TAG_COMPLETE) || event & TAG_PINNED && !pinned;
+#elif defined(FAULT_PUBLISHES_OVER_A_RECORD)
+        ok = (event & TAG_PINNED) == pinned;
 #else
-        ok = (event & TAG_PINNED) == (word & TAG_PINNED);
+        ok = (event | TAG_COMPLETE) == (word | TAG_COMPLETE);
 #endif
         if
         :: ok ->
             assert(!pinned_owner || OWNER(made) == pinned_owner);
+            assert(mark > published);
             if
             :: RECORDING(event) -> retire(RECORDING(event))
             :: else
             fi;
-            event = WORD(made) | word & TAG_PINNED;
+            event = WORD(made) | tags;
+            published = mark;
             made = NONE
-        :: else
+        :: else -> word = event
         fi
+    };
+#ifndef FAULT_LEAKS_A_LOST_RECORD
+    release(made)
+#endif
+}
+
+/* anys_record, which sets `made`, and `mark` to its number. */
+inline make_recording() {
+    atomic {
+        allocate(made, POOLED);
+#ifndef FAULT_KEEPS_THE_LAST_OUTCOME
+        recordings[made].reached = false;
+#endif
+        record_natively(made);
+        mark = records_made
     }
+}
+
+inline record_with_care() {
+    do
+    :: ok -> break
+    :: else ->
+        protect();
+        pinned = word & TAG_PINNED;
+        if
+        :: pinned ->
+            pin_recording(made, found);
+            atomic { record_natively(made); mark = records_made }
+        :: else -> make_recording()
+        fi;
+        publish(pinned | TAG_CONTESTED);
+#ifdef FAULT_GIVES_UP_AT_ONCE
+        again = true;
+#endif
+        ok = ok || again && (word & TAG_PINNED) == pinned;
+        again = true
+    od
 }
 
 inline record() {
     drop_unnamed();
-    word = event & TAG_PINNED;
+    atomic { word = event; earlier = records_made };
     if
-    :: !word ->
-        atomic {
-            allocate(made, POOLED);
-#ifndef FAULT_KEEPS_THE_LAST_OUTCOME
-            recordings[made].reached = false;
+#ifdef FAULT_IGNORES_OTHER_RECORDERS
+    :: !(word & TAG_PINNED) ->
+#else
+    :: !(word & (TAG_PINNED | TAG_CONTESTED)) && (!RECORDING(word) || first_recorder == self + 1) ->
 #endif
-            record_natively(made)
-        };
-        publish();
-#ifndef FAULT_LEAKS_A_LOST_RECORD
-        release(made)
-#endif
+        make_recording();
+        slots[self] = made;
+        publish(0);
+        if
+        :: ok && !RECORDING(word) -> first_recorder = self + 1
+        :: else
+        fi;
+        again = true
     :: else
     fi;
-    if
-    :: !ok ->
-        protect();
-        pin_recording(made, found);
-        atomic { record_natively(made) };
-        publish();
-        assert(ok)
-    :: else
-    fi
+    record_with_care();
+    atomic { assert(published > earlier); earlier = 0; pinned = 0; again = false }
 }
 
 /* Sets `ok`. The pinned native event must have the record that the event stood for until now. */
@@ -180,8 +218,8 @@ inline export() {
 }
 
 proctype thread(byte self; byte call) {
-    byte calls, word, found, made, mark, unnamed, dropped, other, next;
-    bool ok, last;
+    byte calls, word, found, made, mark, unnamed, dropped, other, next, pinned, earlier;
+    bool ok, last, again;
     do
     :: calls < CALLS ->
         if
@@ -216,10 +254,16 @@ init {
                recordings[next].reached = false;
                record_natively(next);
                event = WORD(next);
+               published = records_made;
                next = NONE
            }
         fi;
-        /* The threads are alike, so their first calls need to be tried in only one order. */
+        /* The threads are alike but for the first recorder, so their first calls need to be tried
+         * in only one order, with any of them or none as that. */
+        if
+        :: published -> select (first_recorder : 0 .. THREADS)
+        :: else
+        fi;
         for (self : 0 .. THREADS - 1) {
             select (other : other .. 3);
             run thread(self, other)

@@ -25,9 +25,9 @@ Recording recordings[RECORDINGS];
 
 /* What only the checks know. */
 byte records_made;
-byte finished = BIT(0); /* the records that the device has reached */
-byte pinned_owner;      /* of the native event that the event is pinned to */
-byte pinned_records;    /* those made on it since */
+short finished = BIT(0); /* the records that the device has reached */
+byte pinned_owner;       /* of the native event that the event is pinned to */
+short pinned_records;    /* those made on it since */
 
 /* A spare recording is taken to be reached, as after its last use. */
 inline allocate(r, new_kind) {
