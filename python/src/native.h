@@ -89,6 +89,9 @@ bool keep_while_current(const anys_device *device, size_t block, PyObject *loan)
 extern size_t gil_awaited;
 typedef struct blocked {
     PyThreadState *thread;
+    /* The check of whoever called into Python. */
+    anys_status (*outer_check)(void *user);
+    void *outer_user;
 } blocked;
 /* Between these the GIL is released, and waits answer Ctrl-C. */
 void begin_blocking(blocked *state);

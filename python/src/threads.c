@@ -12,20 +12,20 @@ static bool stopped;
 
 static anys_status check_signals(void *user) {
     blocked *state = user;
-    PyEval_RestoreThread(state->thread);
+    end_blocking(state);
     bool raised = PyErr_CheckSignals() < 0;
-    /* A handler may have waited too, and so removed this check. */
     begin_blocking(state);
     return raised ? ANYS_ERROR_INTERRUPTED : ANYS_OK;
 }
 
 void begin_blocking(blocked *state) {
+    anys_thread_interrupt_check(&state->outer_check, &state->outer_user);
     anys_thread_set_interrupt_check(check_signals, state);
     state->thread = PyEval_SaveThread();
 }
 
 void end_blocking(blocked *state) {
-    anys_thread_set_interrupt_check(NULL, NULL);
+    anys_thread_set_interrupt_check(state->outer_check, state->outer_user);
     PyEval_RestoreThread(state->thread);
 }
 

@@ -199,3 +199,16 @@ def test_a_child_forked_inside_a_block_has_a_default_stream():
         assert os.waitpid(child, 0)[1] == 0
     """
     assert run_python(code) == "0"
+
+
+def test_a_wait_puts_back_the_interrupt_check_of_its_caller(stream, gate):
+    library = ctypes.CDLL("libanystream.so.0")
+    theirs = ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_void_p)(lambda _: 0)
+    check, user = ctypes.c_void_p(), ctypes.c_void_p()
+    gate(stream)
+    library.anys_thread_set_interrupt_check(theirs, ctypes.c_void_p(7))
+    with pytest.raises(TimeoutError):
+        stream.synchronize(timeout=0.05)
+    library.anys_thread_interrupt_check(ctypes.byref(check), ctypes.byref(user))
+    library.anys_thread_set_interrupt_check(None, None)
+    assert (check.value, user.value) == (ctypes.cast(theirs, ctypes.c_void_p).value, 7)
