@@ -102,6 +102,8 @@ anys_status await_outcome(anys_port *port, void **user) {
 }
 
 size_t open_descriptors(void) {
+    /* If a trace is running, a child process opens its file at the first write. */
+    EXPECT_OK(anys_trace_flush());
     DIR *folder = opendir("/proc/self/fd");
     if (!folder)
         trial_skip("/proc is not mounted");

@@ -1,15 +1,19 @@
 #include "trace/inbox.h"
 
+#include "support/prefetch.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #define ROOM ((size_t)2 << 20)
+#define PREFETCH_BYTES 512
 /* A writer that takes longer is stuck, on the disk or in a driver. */
 #define PATIENCE_NS (250 * ANYS_MILLISECOND)
 
 anys_status anys_inbox_open(anys_inbox *inbox, anys_job *writer) {
-    *inbox =
-        (anys_inbox){.writer = writer, .filling.bytes = malloc(ROOM), .taken.bytes = malloc(ROOM)};
+    *inbox = (anys_inbox){.writer = writer,
+                          .filling.bytes = malloc(ROOM + PREFETCH_BYTES),
+                          .taken.bytes = malloc(ROOM + PREFETCH_BYTES)};
     sem_init(&inbox->bell, 0, 0);
     if (inbox->filling.bytes && inbox->taken.bytes)
         return ANYS_OK;
@@ -68,7 +72,8 @@ void anys_inbox_put(anys_inbox *inbox, const anys_note *note, const char *name, 
             memcpy(text + note->name_bytes, label, note->label_bytes);
         inbox->filling.used += size;
         /* The writer had these lines last. */
-        __builtin_prefetch((char *)copy + 4 * ANYS_CACHE_LINE, 1);
+        for (size_t ahead = 0; ahead < size; ahead += ANYS_CACHE_LINE)
+            anys_prefetch_to_write((char *)copy + PREFETCH_BYTES + ahead);
     } else {
         inbox->filling.lost++;
     }

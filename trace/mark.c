@@ -1,9 +1,11 @@
 /* A GPU's driver blocks whoever queues on a full stream, which is a deadlock if the stream is
- * waiting for that thread. So only a few marks may lie behind manual events at any time. */
+ * waiting for that thread. So only a few marks may lie behind manual events and blocked host
+ * functions at any time. */
 #include "trace/mark.h"
 
 #include "core/manual.h"
 #include "core/record.h"
+#include "support/prefetch.h"
 
 /* With the ends of their spans, an eighth of a CUDA queue. */
 #define MAX_HELD 64
@@ -14,9 +16,11 @@ static struct held {
     anys_recording *marks[MAX_HELD];
 } held;
 
-static bool may_await_a_signal(anys_stream *stream) {
-    if (!anys_manual_any_pending() ||
-        anys_backend_has(stream->context->backend, ANYS_BACKEND_DRIVERLESS))
+static bool may_await_the_host(anys_stream *stream) {
+    const anys_backend *backend = stream->context->backend;
+    /* A host function that is merely queued will most likely return at once. */
+    if (anys_backend_has(backend, ANYS_BACKEND_DRIVERLESS) ||
+        !(anys_manual_any_pending() || atomic_load(&backend->calling)))
         return false;
     anys_verdict *verdict = anys_stream_verdict(stream);
     if (!verdict)
@@ -47,9 +51,11 @@ static void replace(anys_recording **place, anys_recording *mark) {
 anys_status anys_mark(anys_stream *stream, bool must, anys_recording **mark) {
     ANYS_TRY(anys_stream_refuse_capturing(stream));
     anys_recording **place = NULL;
-    if (!must && may_await_a_signal(stream) && !(place = find_place()))
+    if (!must && may_await_the_host(stream) && !(place = find_place()))
         return ANYS_ERROR_OUT_OF_MEMORY;
     ANYS_TRY(anys_record_marker(stream, ANYS_EVENT_TIMING, mark));
+    /* The writer had the next one last. */
+    anys_prefetch_to_write(anys_thread_self()->caches[(*mark)->pool->cache_index].first);
     if (place)
         replace(place, anys_recording_retain(*mark));
     return ANYS_OK;

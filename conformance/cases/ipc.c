@@ -174,8 +174,6 @@ static void share_and_release(void *device) {
 static void leaks_no_descriptor(anys_device *device) {
     /* A driver may keep some from the first. */
     run_on_threads(1, share_and_release, device);
-    /* So does a trace, if one is running: a child opens its file at the first write. */
-    EXPECT_OK(anys_trace_flush());
     size_t before = open_descriptors();
     for (int i = 0; i < 20; i++)
         run_on_threads(1, share_and_release, device);

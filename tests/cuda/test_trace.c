@@ -57,20 +57,52 @@ Test(trace, a_wait_for_the_stream_itself_has_no_arrow) {
     cr_assert_leq(lines_with("flow_in"), 1);
 }
 
-Test(trace, leaves_room_for_the_work_behind_a_manual_event) {
+static uint32_t *warm_word(void) {
     uint32_t *target = new_word(ANYS_MEMORY_DEVICE);
     OK(fill_word(stream, target, 0));
     OK(anys_stream_synchronize(stream));
-    anys_event *manual = new_manual(LONG_TIMEOUT);
-    OK(anys_stream_wait_event(stream, manual));
+    return target;
+}
+
+/* With two marks each, these would not fit the driver's queue. */
+static void fill_800_times(uint32_t *target) {
     for (int i = 0; i < 800; i++)
         OK(fill_word(stream, target, 1));
-    OK(anys_event_signal(manual, ANYS_OK));
+}
+
+static void expect_64_to_be_drawn(void) {
     OK(anys_stream_synchronize(stream));
     OK(anys_trace_stop());
     cr_assert_eq(lines_with("\"cat\":\"fill\""), 1 + 64);
     cr_assert_eq(lines_with("\"count\":736}"), 1);
+}
+
+Test(trace, leaves_room_for_the_work_behind_a_manual_event) {
+    uint32_t *target = warm_word();
+    anys_event *manual = new_manual(LONG_TIMEOUT);
+    OK(anys_stream_wait_event(stream, manual));
+    fill_800_times(target);
+    OK(anys_event_signal(manual, ANYS_OK));
+    expect_64_to_be_drawn();
     anys_event_release(manual);
+}
+
+static atomic_bool blocked;
+
+static anys_status block(anys_status status, void *unused) {
+    for (blocked = true; blocked;)
+        nap();
+    return ANYS_OK;
+}
+
+Test(trace, leaves_room_for_the_work_behind_a_blocked_host_function) {
+    uint32_t *target = warm_word();
+    OK(anys_stream_call(stream, block, NULL));
+    while (!blocked)
+        nap();
+    fill_800_times(target);
+    blocked = false;
+    expect_64_to_be_drawn();
 }
 
 static void *begin_range(void *unused) {
