@@ -35,6 +35,14 @@ static bool is_excused(const point *place, const char *reason) {
     return false;
 }
 
+/* Observers see both tries of a call, and the timer's functions run in both. */
+static bool sees_repetition(const blow *struck, const char *reason) {
+    const char *caller = struck->place.caller;
+    return struck->reported && (fnmatch("observer.c:*", reason, 0) == 0 ||
+                                (fnmatch("timer.c:* is *, not *", reason, 0) == 0 && caller &&
+                                 fnmatch("anys_measure*", caller, 0) == 0));
+}
+
 static bool finds_swallowed(const report *outcome, char *why) {
     for (const blow *each = outcome->blows; each < outcome->blows + outcome->blow_count; each++)
         if (each->place.caller && !each->reported && !is_excused(&each->place, NULL))
@@ -47,11 +55,9 @@ static bool finds_failed_case(const report *outcome, char *why) {
     if (outcome->result.outcome < CONFORMANCE_FAILED && outcome->opened)
         return false;
     bool excused = false;
-    /* An observer rightly sees a failed call and then its repetition. */
-    bool observed = fnmatch("observer.c:*", outcome->result.reason, 0) == 0;
+    const char *reason = outcome->result.reason;
     for (const blow *each = outcome->blows; each < outcome->blows + outcome->blow_count; each++)
-        excused = excused || (observed && each->reported) ||
-                  is_excused(&each->place, outcome->result.reason);
+        excused = excused || sees_repetition(each, reason) || is_excused(&each->place, reason);
     if (!excused || outcome->result.outcome == CONFORMANCE_STUCK)
         return snprintf(why, TEXT_BYTES, "the case fails: %.1900s", outcome->result.reason);
     return outcome->again.outcome >= CONFORMANCE_FAILED &&

@@ -5,13 +5,11 @@
  * Each case first runs with no failure, which lists its points: the distinct call stacks from a
  * public function or a library thread down to such a call. Repetitions are not swept, but for the
  * second within one public call. Each point is then failed in two ways, each in a fresh process, in
- * the quickest case that meets it; with --thorough, at every line of every case that does.
+ * the simplest case that meets it; with --thorough, at every line of every case that does.
  *
  * The public call must return the right status, name the cause and write no output, unless
  * excuses.c says why not. It is then made again. The case must pass, and leave no thread, no
  * descriptor, and no block or native object that the product has lost track of. */
-#include "support/clock.h"
-#include "support/macros.h"
 #include "tests/faults/cases.h"
 #include "tests/faults/judge.h"
 #include "tests/faults/product.h"
@@ -37,12 +35,12 @@
 typedef struct sighting {
     point place;
     size_t case_index;
-    uint64_t case_ns;
+    size_t cost; /* not by the clock, so that each sweep picks much the same cases */
 } sighting;
 
 /* One way of failing a point. */
 typedef struct errand {
-    const sighting *sightings; /* the quickest case first */
+    const sighting *sightings; /* the simplest case first */
     size_t sighting_count;
     failure_way way;
     bool met, reported;
@@ -52,7 +50,6 @@ typedef struct slot {
     pid_t process;
     plan wanted;
     errand *doing;
-    uint64_t start;
     report *outcome; /* shared with the process */
 } slot;
 
@@ -74,11 +71,11 @@ static void note_points(const slot *ended) {
     const report *outcome = ended->outcome;
     if (outcome->point_count == MAX_POINTS)
         errx(EXIT_FAILURE, "a case has more than %d points", MAX_POINTS);
-    uint64_t took = anys_now() - ended->start;
+    size_t index = ended->wanted.case_index;
+    size_t cost = outcome->point_count + (swept_case_at(index)->slow ? MAX_POINTS : 0);
     sightings = resized(sightings, sighting_count + outcome->point_count, sizeof *sightings);
     for (size_t i = 0; i < outcome->point_count; i++)
-        sightings[sighting_count++] =
-            (sighting){outcome->points[i], ended->wanted.case_index, took};
+        sightings[sighting_count++] = (sighting){outcome->points[i], index, cost};
     memcpy(symbols, outcome->symbols, sizeof symbols);
 }
 
@@ -114,7 +111,7 @@ static void start_run(size_t case_index, errand *doing) {
         free_slot++;
     if (free_slot == slots + RUNS_AT_ONCE)
         free_slot = finish_run();
-    *free_slot = (slot){0, settings, doing, anys_now(), free_slot->outcome};
+    *free_slot = (slot){0, settings, doing, free_slot->outcome};
     free_slot->wanted.case_index = case_index;
     free_slot->wanted.target = doing ? &doing->sightings->place : NULL;
     free_slot->wanted.way = doing ? doing->way : ONCE;
@@ -129,17 +126,19 @@ static void start_run(size_t case_index, errand *doing) {
     }
 }
 
-static int by_key_and_time(const void *first, const void *second) {
+static int by_key_and_cost(const void *first, const void *second) {
     const sighting *a = first, *b = second;
     if (a->place.key != b->place.key)
         return a->place.key < b->place.key ? -1 : 1;
-    return (a->case_ns > b->case_ns) - (a->case_ns < b->case_ns);
+    if (a->cost != b->cost)
+        return a->cost < b->cost ? -1 : 1;
+    return (a->case_index > b->case_index) - (a->case_index < b->case_index);
 }
 
 /* Two for each point. */
 static size_t list_errands(errand *errands) {
     size_t count = 0;
-    qsort(sightings, sighting_count, sizeof *sightings, by_key_and_time);
+    qsort(sightings, sighting_count, sizeof *sightings, by_key_and_cost);
     for (size_t first = 0, end = 0; first < sighting_count; first = end) {
         const point *place = &sightings[first].place;
         while (end < sighting_count && sightings[end].place.key == place->key)
