@@ -1,5 +1,6 @@
-# Its locks would hide every race from TSan, and excuses name inlined functions.
-if under_thread_sanitizer or not get_option('debug')
+# Its locks would hide every race from TSan. Excuses name inlined functions, which addr2line finds
+# only in GCC's debug information.
+if under_thread_sanitizer or not get_option('debug') or cc.get_id() != 'gcc'
   subdir_done()
 endif
 
@@ -53,9 +54,9 @@ sweep_exe = executable('sweep', api_wrappers, '../support/sanitizers.c',
 no_leak_sanitizer = {'LSAN_OPTIONS': 'detect_leaks=0'}
 
 # Each is the arguments, the environment and what that needs. A GPU's sweep is over a thousand
-# processes, and five times as dear under a sanitizer, so only the plain GCC build has those.
+# processes, and five times as dear under a sanitizer, so only the plain build has those.
 sweeps = {'cpu': ['cpu:1', test_env, []]}
-swept_plugins = get_option('b_sanitize') == 'none' and cc.get_id() == 'gcc' ? plugins : {}
+swept_plugins = get_option('b_sanitize') == 'none' ? plugins : {}
 if 'cuda' in swept_plugins
   in_trace = '*< @(anys_witness_*|write_while_needed|anys_trace_*) <*'
   sweeps += {
