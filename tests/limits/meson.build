@@ -1,4 +1,4 @@
-limits_exe = executable('test-limits', 'resources.c', 'scale.c', 'stated.c',
+limits_exe = executable('test-limits', 'resources.c', 'scale.c', 'stated.c', 'stuck_disk.c',
   objects: core_tests.extract_objects('fixture.c'),
   c_args: '-DBUILD_FOLDER="@0@"'.format(meson.project_build_root() / 'tests/core'),
   dependencies: test_deps,
