@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # What scripts/abi makes of each kind of change, in a copy of the headers.
-# shellcheck source=tests/cli/tap.sh
-source "$(dirname "$0")/../cli/tap.sh"
+# shellcheck source=tests/support/tap.sh
+source "$(dirname "$0")/../support/tap.sh"
 sources=$(realpath "$(dirname "$0")/../..")
 
 mkdir -p "$scratch/original/tests"

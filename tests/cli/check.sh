@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # check.sh ANYSTREAM FAULTY_PLUGIN: anystream check.
-# shellcheck source=tests/cli/tap.sh
-source "$(dirname "$0")/tap.sh"
+# shellcheck source=tests/support/tap.sh
+source "$(dirname "$0")/../support/tap.sh"
 anystream=$(realpath "$1")
 ANYS_PLUGIN_PATH=$(dirname "$(realpath "$2")")
 export ANYS_PLUGIN_PATH

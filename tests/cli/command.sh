@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # command.sh ANYSTREAM TOY_PLUGIN VERSION: the anystream command.
-# shellcheck source=tests/cli/tap.sh
-source "$(dirname "$0")/tap.sh"
+# shellcheck source=tests/support/tap.sh
+source "$(dirname "$0")/../support/tap.sh"
 anystream=$(realpath "$1") toy=$(realpath "$2") version=$3
 
 # add_toy NAME QUIRKS

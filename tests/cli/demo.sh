@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # demo.sh PIPELINE: the demo, on the CPU.
-# shellcheck source=tests/cli/tap.sh
-source "$(dirname "$0")/tap.sh"
+# shellcheck source=tests/support/tap.sh
+source "$(dirname "$0")/../support/tap.sh"
 pipeline=$(realpath "$1")
 
 case_runs_and_checks_its_values() {
@@ -12,9 +12,7 @@ case_runs_and_checks_its_values() {
 }
 
 case_a_missing_device_is_explained() {
-    local status=0
-    "$pipeline" cpu:7 2>err || status=$?
-    assert_equal $status 1
+    assert_exits 1 "$pipeline" cpu:7
     assert_contains "$(<err)" 'the last one is cpu:1'
 }
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # examples.sh TASK_GRAPH EVENT_LOOP DEVICE: both examples on DEVICE, with cpu:0 as the second one.
-# shellcheck source=tests/cli/tap.sh
-source "$(dirname "$0")/tap.sh"
+# shellcheck source=tests/support/tap.sh
+source "$(dirname "$0")/../support/tap.sh"
 task_graph=$(realpath "$1")
 event_loop=$(realpath "$2")
 device=$3

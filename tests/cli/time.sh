@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # time.sh ANYSTREAM PROBES_MODULE FAKE_PLUGIN: anystream time.
-# shellcheck source=tests/cli/tap.sh
-source "$(dirname "$0")/tap.sh"
+# shellcheck source=tests/support/tap.sh
+source "$(dirname "$0")/../support/tap.sh"
 anystream=$(realpath "$1") probes=$(realpath "$2")
 ANYS_PLUGIN_PATH=$(dirname "$(realpath "$3")")
 export ANYS_PLUGIN_PATH ANYS_DEVICE=cpu

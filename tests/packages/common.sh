@@ -1,8 +1,8 @@
 # shellcheck shell=bash
 # Building and running the README's example as a user would. $ANYS_TEST_CUDA is the folder of the
 # CUDA stand-in, or empty if there is no CUDA plugin to find.
-# shellcheck source=tests/cli/tap.sh
-source "$(dirname "${BASH_SOURCE[0]}")/../cli/tap.sh"
+# shellcheck source=tests/support/tap.sh
+source "$(dirname "${BASH_SOURCE[0]}")/../support/tap.sh"
 sources=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
 read -ra cc <<<"${CC:-cc}"
 strict=(-Wall -Wextra -pedantic -Werror)
