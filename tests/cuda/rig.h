@@ -4,6 +4,7 @@
 #define ANYS_TESTS_CUDA_RIG_H
 
 #include "tests/cuda/stand_in/controls.h"
+#include "tests/support/status.h"
 
 #include <anystream/anystream.h>
 
@@ -71,13 +72,6 @@ extern struct driver_calls {
     } while (0)
 #define CU(name, ...) CU_GIVES(CUDA_SUCCESS, name, __VA_ARGS__)
 
-#define GIVES(expected, call)                                                                \
-    do {                                                                                     \
-        anys_status status_ = (call);                                                        \
-        cr_assert(status_ == (expected), "%s gave %s, not %s. Last error: %s", #call,        \
-                  anys_status_name(status_), anys_status_name(expected), anys_last_error()); \
-    } while (0)
-#define OK(call) GIVES(ANYS_OK, call)
 #define ERROR_SAYS(text) \
     cr_assert(strcasestr(anys_last_error(), text), "no \"%s\" in: %s", text, anys_last_error())
 

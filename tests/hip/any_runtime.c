@@ -10,21 +10,21 @@ Test(any_runtime, pending_work_is_not_the_last_error) {
     static sem_t gate;
     close_gate(stream, &gate);
     anys_event *event = recorded_on(stream);
-    GIVES(anys_event_query(event), ANYS_PENDING);
+    GIVES(ANYS_PENDING, anys_event_query(event));
     MUST_HIP(VENDOR(hipPeekAtLastError)());
-    GIVES(anys_stream_query(stream), ANYS_PENDING);
+    GIVES(ANYS_PENDING, anys_stream_query(stream));
     MUST_HIP(VENDOR(hipPeekAtLastError)());
-    GIVES(anys_event_synchronize_for(event, ANYS_MILLISECOND), ANYS_ERROR_TIMEOUT);
+    GIVES(ANYS_ERROR_TIMEOUT, anys_event_synchronize_for(event, ANYS_MILLISECOND));
     MUST_HIP(VENDOR(hipPeekAtLastError)());
     sem_post(&gate);
-    MUST(anys_stream_synchronize(stream));
+    OK(anys_stream_synchronize(stream));
 }
 
 Test(any_runtime, our_failure_is_not_the_last_error) {
     void *memory;
-    MUST(anys_device_make_current(device));
-    GIVES(anys_memory_allocate(device, ANYS_MEMORY_DEVICE, (size_t)1 << 50, &memory),
-          ANYS_ERROR_OUT_OF_MEMORY);
+    OK(anys_device_make_current(device));
+    GIVES(ANYS_ERROR_OUT_OF_MEMORY,
+          anys_memory_allocate(device, ANYS_MEMORY_DEVICE, (size_t)1 << 50, &memory));
     MUST_HIP(VENDOR(hipPeekAtLastError)());
 }
 
@@ -32,14 +32,14 @@ Test(any_runtime, the_current_device_is_followed_and_kept) {
     anys_stream *default_stream;
     anys_device *named;
     int current;
-    MUST(anys_stream_current(device, &default_stream));
-    MUST(anys_stream_fill(default_stream, pinned_word(), "x", 1, 1));
-    MUST(anys_event_synchronize(recorded_on(default_stream)));
+    OK(anys_stream_current(device, &default_stream));
+    OK(anys_stream_fill(default_stream, pinned_word(), "x", 1, 1));
+    OK(anys_event_synchronize(recorded_on(default_stream)));
     MUST_HIP(VENDOR(hipGetDevice)(&current));
     cr_assert_eq(current, 0);
 
     MUST_HIP(VENDOR(hipSetDevice)(1));
-    MUST(anys_device_get("ROCm", &named));
+    OK(anys_device_get("ROCm", &named));
     cr_assert_eq(named, device);
 }
 
@@ -48,9 +48,9 @@ Test(any_runtime, a_foreign_stream_keeps_its_device_and_priority) {
     anys_stream *wrapped;
     anys_device *first;
     MUST_HIP(VENDOR(hipStreamCreateWithPriority)(&native, hipStreamNonBlocking, -1));
-    FAILS(anys_stream_wrap(device, native, &wrapped), ANYS_ERROR_DEVICE_MISMATCH, "of hip:0");
-    MUST(anys_device_get("hip:0", &first));
-    MUST(anys_stream_wrap(first, native, &wrapped));
+    FAILS(ANYS_ERROR_DEVICE_MISMATCH, "of hip:0", anys_stream_wrap(device, native, &wrapped));
+    OK(anys_device_get("hip:0", &first));
+    OK(anys_stream_wrap(first, native, &wrapped));
     cr_assert_eq(anys_stream_priority(wrapped), -1);
     anys_stream_release(wrapped);
     MUST_HIP(VENDOR(hipStreamDestroy)(native));
@@ -69,12 +69,12 @@ static uint32_t method_for(anys_status (*queue)(anys_stream *, void *)) {
     anys_measure_work work = {sizeof work, queue};
     anys_measure_options options = {sizeof options, .max_samples = 12};
     anys_measurement *measurement;
-    MUST(anys_memory_allocate(device, ANYS_MEMORY_DEVICE, 1 << 20, &work.user));
-    MUST(anys_measure(stream, &work, &options, &measurement));
+    OK(anys_memory_allocate(device, ANYS_MEMORY_DEVICE, 1 << 20, &work.user));
+    OK(anys_measure(stream, &work, &options, &measurement));
     uint32_t method = measurement->method;
     cr_assert(measurement->median_us > 0);
     anys_measurement_release(measurement);
-    MUST(anys_memory_free(device, work.user));
+    OK(anys_memory_free(device, work.user));
     return method;
 }
 
@@ -85,8 +85,8 @@ Test(any_runtime, the_timer_holds_the_stream) {
 }
 
 Test(any_runtime, after_a_reset_old_objects_are_refused_and_new_ones_work) {
-    MUST(anys_stream_fill(stream, pinned_word(), "x", 1, 1));
-    MUST(anys_device_synchronize(device));
+    OK(anys_stream_fill(stream, pinned_word(), "x", 1, 1));
+    OK(anys_device_synchronize(device));
     MUST_HIP(VENDOR(hipSetDevice)(1));
     MUST_HIP(VENDOR(hipDeviceReset)());
     /* This may take the address of what the plugin had there. */
@@ -95,16 +95,16 @@ Test(any_runtime, after_a_reset_old_objects_are_refused_and_new_ones_work) {
 
     anys_stream *fresh = new_stream();
     uint32_t *word = pinned_word();
-    MUST(anys_stream_fill(fresh, word, &(uint32_t){7}, sizeof *word, sizeof *word));
-    MUST(anys_event_synchronize(recorded_on(fresh)));
+    OK(anys_stream_fill(fresh, word, &(uint32_t){7}, sizeof *word, sizeof *word));
+    OK(anys_event_synchronize(recorded_on(fresh)));
     cr_assert_eq(*word, 7);
-    GIVES(anys_stream_query(stream), ANYS_ERROR_DEVICE_RESET);
+    GIVES(ANYS_ERROR_DEVICE_RESET, anys_stream_query(stream));
 }
 
 Test(any_runtime, a_reset_spares_other_devices) {
     MUST_HIP(VENDOR(hipDeviceReset)());
-    MUST(anys_event_synchronize(recorded_on(new_stream())));
-    MUST(anys_event_synchronize(recorded_on(stream)));
+    OK(anys_event_synchronize(recorded_on(new_stream())));
+    OK(anys_event_synchronize(recorded_on(stream)));
 }
 
 Test(any_runtime, its_path_is_reported) {

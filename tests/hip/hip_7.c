@@ -10,19 +10,19 @@ Test(hip_7, the_programs_last_error_stays) {
     cr_assert_eq(VENDOR(hipSetDevice)(99), hipErrorInvalidDevice);
     close_gate(stream, &gate);
     anys_event *event = recorded_on(stream);
-    GIVES(anys_event_query(event), ANYS_PENDING);
-    GIVES(anys_stream_query(stream), ANYS_PENDING);
+    GIVES(ANYS_PENDING, anys_event_query(event));
+    GIVES(ANYS_PENDING, anys_stream_query(stream));
     sem_post(&gate);
-    MUST(anys_device_synchronize(device));
+    OK(anys_device_synchronize(device));
     cr_assert_eq(VENDOR(hipGetLastError)(), hipErrorInvalidDevice);
 }
 
 Test(hip_7, an_exported_event_that_was_never_recorded_is_complete) {
     anys_event *event;
     void *native;
-    MUST(anys_event_create(device, 0, &event));
-    MUST(anys_event_export(event, &native));
-    MUST(anys_event_query(event));
+    OK(anys_event_create(device, 0, &event));
+    OK(anys_event_export(event, &native));
+    OK(anys_event_query(event));
     MUST_HIP(VENDOR(hipPeekAtLastError)());
     anys_event_release(event);
 }
@@ -30,7 +30,7 @@ Test(hip_7, an_exported_event_that_was_never_recorded_is_complete) {
 /* This library cannot edit a capture. */
 Test(hip_7, external_events_need_their_symbols) {
     anys_event *event;
-    GIVES(anys_event_create(device, ANYS_EVENT_EXTERNAL, &event), ANYS_ERROR_UNSUPPORTED);
+    GIVES(ANYS_ERROR_UNSUPPORTED, anys_event_create(device, ANYS_EVENT_EXTERNAL, &event));
 }
 
 static struct {
@@ -52,25 +52,25 @@ Test(hip_7, host_functions_run_once_and_in_order_after_a_fault) {
                               ".visible .entry stop() { trap; }\n";
     anys_module *module;
     anys_kernel *kernel;
-    MUST(anys_module_load(device, ptx, sizeof ptx, &module));
-    MUST(anys_module_kernel(module, "stop", &kernel));
+    OK(anys_module_load(device, ptx, sizeof ptx, &module));
+    OK(anys_module_kernel(module, "stop", &kernel));
     sem_init(&calls.ran, 0, 0);
     close_gate(stream, &gate);
-    MUST(anys_stream_launch(stream, kernel, &(anys_launch){sizeof(anys_launch)}));
+    OK(anys_stream_launch(stream, kernel, &(anys_launch){sizeof(anys_launch)}));
     for (size_t place = 0; place < 3; place++)
-        MUST(anys_stream_call(stream, note_call, (void *)place));
+        OK(anys_stream_call(stream, note_call, (void *)place));
     anys_event *event = recorded_on(stream);
     sem_post(&gate);
     /* With no call of ours that could notice the fault. */
     for (int i = 0; i < 3; i++)
         sem_wait(&calls.ran);
-    MUST(anys_stream_call(stream, note_call, (void *)3));
+    OK(anys_stream_call(stream, note_call, (void *)3));
     sem_wait(&calls.ran);
 
-    FAILS(anys_event_synchronize(event), ANYS_ERROR_DEVICE_FAULT, "faulted");
-    GIVES(anys_stream_query(stream), ANYS_ERROR_DEVICE_FAULT);
-    GIVES(anys_device_synchronize(device), ANYS_ERROR_DEVICE_FAULT);
-    MUST(anys_module_unload(module));
+    FAILS(ANYS_ERROR_DEVICE_FAULT, "faulted", anys_event_synchronize(event));
+    GIVES(ANYS_ERROR_DEVICE_FAULT, anys_stream_query(stream));
+    GIVES(ANYS_ERROR_DEVICE_FAULT, anys_device_synchronize(device));
+    OK(anys_module_unload(module));
     cr_assert_eq(calls.count, ANYS_COUNT(calls.places));
     for (size_t i = 0; i < calls.count; i++)
         cr_assert(calls.places[i] == i && calls.statuses[i] == ANYS_ERROR_DEVICE_FAULT);

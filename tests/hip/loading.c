@@ -15,7 +15,7 @@ static void load_as_a_framework_would(const char *path) {
 }
 
 static void expect_too_old(const char *path) {
-    FAILS(anys_device_get("hip", &device), ANYS_ERROR_NO_DEVICE, "is too old");
+    FAILS(ANYS_ERROR_NO_DEVICE, "is too old", anys_device_get("hip", &device));
     expect_message("the symbol hip");
     expect_message(path);
 }
@@ -28,7 +28,7 @@ Test(loading, a_loaded_copy_is_used) {
 Test(loading, two_copies_are_both_named) {
     load_as_a_framework_would(FIRST_COPY);
     load_as_a_framework_would(SECOND_COPY);
-    FAILS(anys_device_get("hip", &device), ANYS_ERROR_DRIVER, FIRST_COPY);
+    FAILS(ANYS_ERROR_DRIVER, FIRST_COPY, anys_device_get("hip", &device));
     expect_message(SECOND_COPY);
 }
 
@@ -41,26 +41,26 @@ Test(loading, the_variable_chooses_between_copies) {
 
 Test(loading, a_wrong_variable_is_an_error) {
     setenv("ANYS_HIP_LIBRARY", FIRST_COPY ".absent", 1);
-    FAILS(anys_device_get("hip", &device), ANYS_ERROR_DRIVER, "$ANYS_HIP_LIBRARY");
-    MUST(anys_device_get("cpu", &device));
+    FAILS(ANYS_ERROR_DRIVER, "$ANYS_HIP_LIBRARY", anys_device_get("hip", &device));
+    OK(anys_device_get("cpu", &device));
 }
 
 Test(loading, an_old_runtime_with_no_gpu_leaves_a_default_device) {
     setenv("ANYS_HIP_LIBRARY", FIRST_COPY, 1);
     setenv("BARE_RUNTIME_RESULT", "100", 1);
-    FAILS(anys_device_get("hip", &device), ANYS_ERROR_NO_DEVICE, "finds no GPU");
-    MUST(anys_device_get(NULL, &device));
+    FAILS(ANYS_ERROR_NO_DEVICE, "finds no GPU", anys_device_get("hip", &device));
+    OK(anys_device_get(NULL, &device));
 }
 
 Test(loading, a_broken_runtime_is_an_error) {
     setenv("ANYS_HIP_LIBRARY", FIRST_COPY, 1);
     setenv("BARE_RUNTIME_RESULT", "999", 1);
-    FAILS(anys_device_get("hip", &device), ANYS_ERROR_DRIVER, "cannot start");
+    FAILS(ANYS_ERROR_DRIVER, "cannot start", anys_device_get("hip", &device));
 }
 
 Test(loading, listing_plugins_loads_no_runtime) {
     setenv("ANYS_HIP_LIBRARY", FIRST_COPY, 1);
     cr_assert(anys_backend_count() > 1);
-    MUST(anys_device_get("cpu", &device));
+    OK(anys_device_get("cpu", &device));
     cr_assert_null(dlopen(FIRST_COPY, RTLD_NOW | RTLD_NOLOAD));
 }

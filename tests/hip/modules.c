@@ -34,11 +34,11 @@ Test(modules, a_bare_code_object_loads) {
     const unsigned char *code = code_object(&code_bytes);
     anys_kernel *kernel;
     uint32_t *word = pinned_word();
-    MUST(anys_module_load(device, code, code_bytes, &module));
+    OK(anys_module_load(device, code, code_bytes, &module));
     memset(image, 0, bytes);
-    MUST(anys_module_kernel(module, TEST_KERNEL_ADD_VALUE, &kernel));
-    MUST(add_value(stream, kernel, word, 4));
-    MUST(anys_module_unload(module));
+    OK(anys_module_kernel(module, TEST_KERNEL_ADD_VALUE, &kernel));
+    OK(add_value(stream, kernel, word, 4));
+    OK(anys_module_unload(module));
     cr_assert_eq(*word, 4);
 }
 
@@ -47,20 +47,20 @@ Test(modules, every_truncation_is_refused) {
     const unsigned char *code = code_object(&code_bytes);
     /* The bundler may pad the end. */
     for (size_t kept = 1; kept < bytes - 64; kept += 1 + kept / 64)
-        GIVES(anys_module_load(device, image, kept, &module), ANYS_ERROR_BAD_MODULE);
-    FAILS(anys_module_load(device, image, bytes / 2, &module), ANYS_ERROR_BAD_MODULE, "truncated");
-    FAILS(anys_module_load(device, code, code_bytes / 2, &module), ANYS_ERROR_BAD_MODULE,
-          "truncated");
+        GIVES(ANYS_ERROR_BAD_MODULE, anys_module_load(device, image, kept, &module));
+    FAILS(ANYS_ERROR_BAD_MODULE, "truncated", anys_module_load(device, image, bytes / 2, &module));
+    FAILS(ANYS_ERROR_BAD_MODULE, "truncated",
+          anys_module_load(device, code, code_bytes / 2, &module));
 
     static const unsigned char compressed[32] = {'C', 'C', 'O', 'B', 2, 0, 1, 0, 33};
-    FAILS(anys_module_load(device, compressed, sizeof compressed, &module), ANYS_ERROR_BAD_MODULE,
-          "truncated");
+    FAILS(ANYS_ERROR_BAD_MODULE, "truncated",
+          anys_module_load(device, compressed, sizeof compressed, &module));
 }
 
 Test(modules, a_bundle_for_another_gpu_is_refused) {
     find("gfx90a")[5] = '8';
-    FAILS(anys_module_load(device, image, bytes, &module), ANYS_ERROR_BAD_MODULE,
-          "built for gfx908, not for gfx90a");
+    FAILS(ANYS_ERROR_BAD_MODULE, "built for gfx908, not for gfx90a",
+          anys_module_load(device, image, bytes, &module));
 }
 
 Test(modules, a_code_object_for_another_machine_is_refused) {
@@ -70,9 +70,9 @@ Test(modules, a_code_object_for_another_machine_is_refused) {
     size_t code_bytes;
     unsigned char *code = code_object(&code_bytes);
     code[offsetof(Elf64_Ehdr, e_flags)] = GFX908;
-    FAILS(anys_module_load(device, code, code_bytes, &module), ANYS_ERROR_BAD_MODULE, "gfx90a");
-    GIVES(anys_module_load_file(device, getenv("HSA_STAND_IN_KERNELS"), &module),
-          ANYS_ERROR_BAD_MODULE);
+    FAILS(ANYS_ERROR_BAD_MODULE, "gfx90a", anys_module_load(device, code, code_bytes, &module));
+    GIVES(ANYS_ERROR_BAD_MODULE,
+          anys_module_load_file(device, getenv("HSA_STAND_IN_KERNELS"), &module));
 }
 
 Test(modules, arguments_are_checked_against_the_metadata) {
@@ -82,17 +82,17 @@ Test(modules, arguments_are_checked_against_the_metadata) {
                           .argument_count = 2,
                           .arguments = (const void *[]){&wide, &wide, &wide},
                           .argument_sizes = (size_t[]){8, 4, 8}};
-    GIVES(anys_stream_launch(stream, kernel, &launch), ANYS_ERROR_INVALID_ARGUMENT);
+    GIVES(ANYS_ERROR_INVALID_ARGUMENT, anys_stream_launch(stream, kernel, &launch));
     launch.argument_count = 3;
-    GIVES(anys_stream_launch(stream, kernel, &launch), ANYS_ERROR_INVALID_ARGUMENT);
+    GIVES(ANYS_ERROR_INVALID_ARGUMENT, anys_stream_launch(stream, kernel, &launch));
 }
 
 Test(modules, a_shape_beyond_the_device_is_no_fault) {
     anys_kernel *kernel = find_kernel(TEST_KERNEL_EMPTY);
     anys_launch wraps = {sizeof wraps, .grid = {(1 << 24) + 1}, .block = {256}};
-    FAILS(anys_stream_launch(stream, kernel, &wraps), ANYS_ERROR_INVALID_ARGUMENT, "along x");
+    FAILS(ANYS_ERROR_INVALID_ARGUMENT, "along x", anys_stream_launch(stream, kernel, &wraps));
     anys_launch past_bounds = {sizeof past_bounds, .block = {128}};
-    GIVES(anys_stream_launch(stream, find_kernel("at_most_64_threads"), &past_bounds),
-          ANYS_ERROR_INVALID_ARGUMENT);
-    MUST(anys_stream_synchronize(stream));
+    GIVES(ANYS_ERROR_INVALID_ARGUMENT,
+          anys_stream_launch(stream, find_kernel("at_most_64_threads"), &past_bounds));
+    OK(anys_stream_synchronize(stream));
 }

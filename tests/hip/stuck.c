@@ -36,15 +36,15 @@ Test(stuck, a_stream_wait_delays_no_deadline_on_its_event) {
     pthread_create(&waiter, NULL, queue_waits, event);
     for (unsigned before = 0; !before || before != waits_queued;) {
         before = waits_queued;
-        GIVES(anys_event_synchronize_for(event, 200 * ANYS_MILLISECOND), ANYS_ERROR_TIMEOUT);
+        GIVES(ANYS_ERROR_TIMEOUT, anys_event_synchronize_for(event, 200 * ANYS_MILLISECOND));
     }
-    GIVES(anys_event_query(event), ANYS_PENDING);
+    GIVES(ANYS_PENDING, anys_event_query(event));
     released = true;
     sem_post(&gate);
     void *status;
     pthread_join(waiter, &status);
-    MUST((anys_status)(intptr_t)status);
-    MUST(anys_event_query(event));
+    OK((anys_status)(intptr_t)status);
+    OK(anys_event_query(event));
 }
 
 static anys_status block_the_callback_thread(anys_status status, void *started) {
@@ -61,19 +61,19 @@ Test(stuck, a_host_function_delays_no_timing_on_another_stream) {
     double milliseconds;
     sem_init(&started, 0, 0);
     sem_init(&gate, 0, 0);
-    MUST(anys_stream_call(stream, block_the_callback_thread, &started));
+    OK(anys_stream_call(stream, block_the_callback_thread, &started));
     sem_wait(&started);
     for (int i = 0; i < 2; i++) {
-        MUST(anys_event_create(device, ANYS_EVENT_TIMING, &pair[i]));
-        MUST(anys_event_record(pair[i], other));
+        OK(anys_event_create(device, ANYS_EVENT_TIMING, &pair[i]));
+        OK(anys_event_record(pair[i], other));
     }
-    MUST(anys_event_synchronize(pair[1]));
+    OK(anys_event_synchronize(pair[1]));
     /* ROCm 5.2 measures only once its callback thread has seen both events. */
     if (is_early_runtime())
         sem_post(&gate);
-    MUST(anys_event_elapsed_time(pair[0], pair[1], &milliseconds));
+    OK(anys_event_elapsed_time(pair[0], pair[1], &milliseconds));
     sem_post(&gate);
-    MUST(anys_stream_synchronize(stream));
+    OK(anys_stream_synchronize(stream));
     for (int i = 0; i < 2; i++)
         anys_event_release(pair[i]);
 }

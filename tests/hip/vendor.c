@@ -31,17 +31,12 @@ bool is_early_runtime(void) {
     return version < 50300000;
 }
 
-void expect_status(const char *code, anys_status actual, anys_status expected) {
-    cr_assert_eq(actual, expected, "%s gave %s, not %s (%s)", code, anys_status_name(actual),
-                 anys_status_name(expected), anys_last_error());
-}
-
 void expect_message(const char *words) {
     cr_assert(strstr(anys_last_error(), words), "no \"%s\" in: %s", words, anys_last_error());
 }
 
 void open_device(void) {
-    MUST(anys_device_get(getenv("ANYS_TEST_BACKEND"), &device));
+    OK(anys_device_get(getenv("ANYS_TEST_BACKEND"), &device));
     stream = new_stream();
 }
 
@@ -55,26 +50,26 @@ void close_device(void) {
 
 anys_stream *new_stream(void) {
     cr_assert(stream_count < ANYS_COUNT(streams));
-    MUST(anys_stream_create(device, NULL, &streams[stream_count]));
+    OK(anys_stream_create(device, NULL, &streams[stream_count]));
     return streams[stream_count++];
 }
 
 hipStream_t handle_of(anys_stream *of) {
     void *native;
-    MUST(anys_stream_native(of, &native));
+    OK(anys_stream_native(of, &native));
     return native;
 }
 
 anys_event *recorded_on(anys_stream *on) {
     cr_assert(event_count < ANYS_COUNT(events));
-    MUST(anys_event_create(device, 0, &events[event_count]));
-    MUST(anys_event_record(events[event_count], on));
+    OK(anys_event_create(device, 0, &events[event_count]));
+    OK(anys_event_record(events[event_count], on));
     return events[event_count++];
 }
 
 uint32_t *pinned_word(void) {
     void *word;
-    MUST(anys_memory_allocate(device, ANYS_MEMORY_PINNED, sizeof(uint32_t), &word));
+    OK(anys_memory_allocate(device, ANYS_MEMORY_PINNED, sizeof(uint32_t), &word));
     return memset(word, 0, sizeof(uint32_t));
 }
 
@@ -96,11 +91,11 @@ anys_kernel *find_kernel(const char *name) {
     if (!module) {
         size_t bytes;
         unsigned char *image = read_module(&bytes);
-        MUST(anys_module_load(device, image, bytes, &module));
+        OK(anys_module_load(device, image, bytes, &module));
         free(image);
     }
     anys_kernel *kernel;
-    MUST(anys_module_kernel(module, name, &kernel));
+    OK(anys_module_kernel(module, name, &kernel));
     return kernel;
 }
 
@@ -121,7 +116,7 @@ static anys_status await_post(anys_status status, void *gate) {
 
 void close_gate(anys_stream *on, sem_t *gate) {
     sem_init(gate, 0, 0);
-    MUST(anys_stream_call(on, await_post, gate));
+    OK(anys_stream_call(on, await_post, gate));
 }
 
 void on_new_thread(void *(*run)(void *)) {

@@ -6,6 +6,7 @@
 
 #include "support/clock.h"
 #include "tests/kernels/kernels.h"
+#include "tests/support/status.h"
 
 #include <anystream/anystream.h>
 #include <criterion/criterion.h>
@@ -22,14 +23,10 @@ void *vendor_symbol(const char *name);
 #define VENDOR(name) (__extension__(__typeof__(name) *) vendor_symbol(#name))
 
 #define MUST_HIP(call) cr_assert_eq((call), hipSuccess, "%s failed", #call)
-#define GIVES(call, expected) expect_status(#call, (call), (expected))
-#define MUST(call) GIVES(call, ANYS_OK)
-#define FAILS(call, expected, words) (GIVES(call, expected), expect_message(words))
 
 /* Whether the runtime is ROCm 5.2, and not one of the later ones that the tests run on. */
 bool is_early_runtime(void);
 
-void expect_status(const char *code, anys_status actual, anys_status expected);
 void expect_message(const char *words);
 
 extern anys_device *device;

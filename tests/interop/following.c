@@ -77,9 +77,9 @@ Test(following, failures_name_the_framework) {
     mock *torch = load(torch_file);
     anys_stream *stream = NULL;
     torch->current[0].handle = handle_of(new_stream(second_gpu));
-    REFUSED(anys_stream_current(gpu, &stream), ANYS_ERROR_DEVICE_MISMATCH, "PyTorch");
+    FAILS(ANYS_ERROR_DEVICE_MISMATCH, "PyTorch", anys_stream_current(gpu, &stream));
     torch->fail_get = true;
-    REFUSED(anys_stream_current(gpu, &stream), ANYS_ERROR_DRIVER, "PyTorch");
+    FAILS(ANYS_ERROR_DRIVER, "PyTorch", anys_stream_current(gpu, &stream));
     cr_assert_null(stream);
 }
 
@@ -128,7 +128,7 @@ Test(following, a_device_wait_covers_a_followed_stream_that_is_in_use) {
     anys_stream *followed;
     OK(anys_stream_current(gpu, &followed));
     DRIVER(cuStreamBeginCapture, "cuStreamBeginCapture_v2", foreign, CU_STREAM_CAPTURE_MODE_GLOBAL);
-    REFUSED(anys_device_synchronize(gpu), ANYS_ERROR_CAPTURING, "captured");
+    FAILS(ANYS_ERROR_CAPTURING, "captured", anys_device_synchronize(gpu));
     DRIVER(cuStreamEndCapture, "cuStreamEndCapture", foreign, &graph);
     anys_stream_release(followed);
 }

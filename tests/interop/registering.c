@@ -73,12 +73,12 @@ Test(registering, a_refusal_rolls_everything_back) {
     mock *torch = load(torch_file);
     anys_stream *accepted = new_stream(gpu), *refused = new_stream(gpu);
     second.refused = handle_of(refused);
-    REFUSED(anys_stream_enter(refused), ANYS_ERROR_USER, "second");
+    FAILS(ANYS_ERROR_USER, "second", anys_stream_enter(refused));
     cr_assert(strstr(anys_last_error(), "not that one"));
     cr_assert(!first.stream && !torch->current[0].handle && !current_handle(gpu));
 
     OK(anys_stream_enter(accepted));
-    REFUSED(anys_stream_set_current(refused), ANYS_ERROR_USER, "not that one");
+    FAILS(ANYS_ERROR_USER, "not that one", anys_stream_set_current(refused));
     cr_assert(first.stream == handle_of(accepted) && torch->current[0].handle == first.stream);
     cr_assert_eq(current(gpu), accepted);
     OK(anys_stream_leave(accepted));
@@ -87,11 +87,11 @@ Test(registering, a_refusal_rolls_everything_back) {
 
 Test(registering, bad_registrations_are_refused) {
     const anys_status invalid = ANYS_ERROR_INVALID_ARGUMENT;
-    REFUSED(anys_framework_register(NULL), invalid, "NULL");
-    REFUSED(anys_framework_register(&(anys_framework){0, "sizeless", get}), invalid, "size");
-    REFUSED(REGISTER(NULL, get), invalid, "name");
-    REFUSED(REGISTER("no getter"), invalid, "get");
-    REFUSED(REGISTER("PyTorch", get), invalid, "already");
+    FAILS(invalid, "NULL", anys_framework_register(NULL));
+    FAILS(invalid, "size", anys_framework_register(&(anys_framework){0, "sizeless", get}));
+    FAILS(invalid, "name", REGISTER(NULL, get));
+    FAILS(invalid, "get", REGISTER("no getter"));
+    FAILS(invalid, "already", REGISTER("PyTorch", get));
 }
 
 Test(registering, the_limit_counts_the_built_in_ones) {
@@ -101,7 +101,7 @@ Test(registering, the_limit_counts_the_built_in_ones) {
         snprintf(names[i], sizeof names[i], "toy %d", i);
         OK(REGISTER(names[i], get, set, .user = &toys[i]));
     }
-    REFUSED(REGISTER("one more", get), ANYS_ERROR_INVALID_ARGUMENT, "limit");
+    FAILS(ANYS_ERROR_INVALID_ARGUMENT, "limit", REGISTER("one more", get));
     anys_stream *ours = new_stream(gpu);
     OK(anys_stream_enter(ours));
     cr_assert_eq(toys[ANYS_MAX_FRAMEWORKS - 3].stream, handle_of(ours));

@@ -3,19 +3,12 @@
 #define ANYS_TESTS_INTEROP_RIG_H
 
 #include "tests/interop/mock/mock.h"
+#include "tests/support/status.h"
 
 #include <anystream/anystream.h>
 
 #include <criterion/criterion.h>
 #include <string.h>
-
-#define REFUSED(call, expected, words)                                                         \
-    do {                                                                                       \
-        anys_status status_ = (call);                                                          \
-        cr_assert(status_ == (expected) && strstr(anys_last_error(), words), "%s gave %s: %s", \
-                  #call, anys_status_name(status_), anys_last_error());                        \
-    } while (0)
-#define OK(call) REFUSED(call, ANYS_OK, "")
 
 /* Set by open_devices. */
 extern anys_device *gpu, *second_gpu;

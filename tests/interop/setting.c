@@ -106,16 +106,16 @@ Test(setting, set_current_outside_any_scope_lasts) {
 
 Test(setting, a_failure_in_one_framework_undoes_the_other) {
     tvm->fail_set = true;
-    REFUSED(anys_stream_enter(ours), ANYS_ERROR_DRIVER, "TVM-FFI");
-    REFUSED(anys_stream_set_current(ours), ANYS_ERROR_DRIVER, "TVM-FFI");
-    REFUSED(anys_stream_leave(ours), ANYS_ERROR_INVALID_ARGUMENT, "no scope");
+    FAILS(ANYS_ERROR_DRIVER, "TVM-FFI", anys_stream_enter(ours));
+    FAILS(ANYS_ERROR_DRIVER, "TVM-FFI", anys_stream_set_current(ours));
+    FAILS(ANYS_ERROR_INVALID_ARGUMENT, "no scope", anys_stream_leave(ours));
     expect_as_at_the_start();
 }
 
 Test(setting, leaving_restores_the_others_if_one_fails) {
     OK(anys_stream_enter(ours));
     tvm->fail_set = true;
-    REFUSED(anys_stream_leave(ours), ANYS_ERROR_DRIVER, "TVM-FFI");
+    FAILS(ANYS_ERROR_DRIVER, "TVM-FFI", anys_stream_leave(ours));
     tvm->current[0].handle = NULL;
     expect_as_at_the_start();
 }
@@ -137,5 +137,5 @@ Test(setting_late, a_framework_loaded_inside_a_scope_does_not_end_it) {
 Test(setting_late, a_pytorch_with_no_guards_is_refused) {
     load(strstr(torch_file, "hip") ? "libtorch_hip.so.older" : "libtorch_cuda.so.older");
     cr_assert_null(current_handle(gpu));
-    REFUSED(anys_stream_enter(new_stream(gpu)), ANYS_ERROR_UNSUPPORTED, "no stream guard");
+    FAILS(ANYS_ERROR_UNSUPPORTED, "no stream guard", anys_stream_enter(new_stream(gpu)));
 }

@@ -23,19 +23,19 @@ Test(xpu, only_its_own_current_stream_can_be_entered) {
     load("libsycl.so.8");
     OK(anys_stream_enter(theirs));
     OK(anys_stream_leave(theirs));
-    REFUSED(anys_stream_enter(new_stream(gpu)), ANYS_ERROR_UNSUPPORTED, "only SYCL queues");
-    REFUSED(anys_stream_set_current(new_stream(gpu)), ANYS_ERROR_UNSUPPORTED, "only SYCL queues");
+    FAILS(ANYS_ERROR_UNSUPPORTED, "only SYCL queues", anys_stream_enter(new_stream(gpu)));
+    FAILS(ANYS_ERROR_UNSUPPORTED, "only SYCL queues", anys_stream_set_current(new_stream(gpu)));
     cr_assert_eq(current(gpu), theirs);
 }
 
 Test(xpu, a_command_queue_is_refused) {
     load("libsycl.so.8");
     queue.is_immediate_list = false;
-    REFUSED(anys_stream_current(gpu, &found), ANYS_ERROR_UNSUPPORTED, "command queue");
+    FAILS(ANYS_ERROR_UNSUPPORTED, "command queue", anys_stream_current(gpu, &found));
 }
 
 Test(xpu, another_version_of_sycl_is_refused) {
     load("libsycl.so.9.0");
-    REFUSED(anys_stream_current(gpu, &found), ANYS_ERROR_UNSUPPORTED, "libsycl.so.8");
+    FAILS(ANYS_ERROR_UNSUPPORTED, "libsycl.so.8", anys_stream_current(gpu, &found));
     cr_assert(!is_loaded("libsycl.so.8"));
 }

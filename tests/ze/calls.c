@@ -59,14 +59,14 @@ Test(calls, a_hung_device_is_a_fault_and_each_call_runs_once) {
     anys_event *after = recorded(stream, ANYS_EVENT_TIMING);
     control->lose(native_device);
 
-    REFUSED(anys_event_synchronize(after), ANYS_ERROR_DEVICE_FAULT, "ZE_RESULT_ERROR_DEVICE_LOST");
-    RETURNS(anys_event_query(after), ANYS_ERROR_DEVICE_FAULT);
-    RETURNS(anys_stream_query(stream), ANYS_ERROR_DEVICE_FAULT);
+    FAILS(ANYS_ERROR_DEVICE_FAULT, "ZE_RESULT_ERROR_DEVICE_LOST", anys_event_synchronize(after));
+    GIVES(ANYS_ERROR_DEVICE_FAULT, anys_event_query(after));
+    GIVES(ANYS_ERROR_DEVICE_FAULT, anys_stream_query(stream));
     OK(anys_event_query(before));
     OK(anys_stream_call(stream, count_call, &calls));
     fill_word(idle, new_words(ANYS_MEMORY_PINNED, 1), 1);
-    RETURNS(anys_stream_synchronize(idle), ANYS_ERROR_DEVICE_FAULT);
-    RETURNS(anys_device_synchronize(device), ANYS_ERROR_DEVICE_FAULT);
+    GIVES(ANYS_ERROR_DEVICE_FAULT, anys_stream_synchronize(idle));
+    GIVES(ANYS_ERROR_DEVICE_FAULT, anys_device_synchronize(device));
     AWAIT(calls.runs >= 11);
     cr_assert(calls.runs == 11 && calls.faults == 11);
 

@@ -69,8 +69,8 @@ Test(events, queries_and_host_functions_go_on_while_an_append_is_stuck) {
     cr_assert_eq(pthread_create(&thread, NULL, copy_pageable, &copy), 0);
     AWAIT(control->blocked_threads() == 1);
 
-    RETURNS(anys_event_query(event), ANYS_PENDING);
-    RETURNS(anys_stream_query(copy.stream), ANYS_PENDING);
+    GIVES(ANYS_PENDING, anys_event_query(event));
+    GIVES(ANYS_PENDING, anys_stream_query(copy.stream));
     STAYS_PENDING(copy.stream);
     pause_stream(copy.stream, false);
     pthread_join(thread, NULL);
@@ -103,7 +103,7 @@ Test(events, a_wait_on_another_device_fails_with_that_device) {
     pause_stream(producer, true);
     OK(anys_stream_wait_stream(waiter, producer));
     control->lose(native_device);
-    RETURNS(anys_stream_synchronize(waiter), ANYS_ERROR_DEVICE_FAULT);
+    GIVES(ANYS_ERROR_DEVICE_FAULT, anys_stream_synchronize(waiter));
 }
 
 Test(events, a_wait_on_another_device_ends_while_an_append_is_stuck_behind_it) {
@@ -143,8 +143,8 @@ Test(events, one_that_does_not_flush_for_the_host_is_not_imported) {
                                      .signal = ZE_EVENT_SCOPE_FLAG_DEVICE};
     ze_event_handle_t native;
     ZE_OK(zeEventCounterBasedCreate(native_context, native_device, (void *)&wanted, &native));
-    REFUSED(anys_event_import(device, native, 0, &(anys_event *){NULL}), ANYS_ERROR_UNSUPPORTED,
-            "ZE_EVENT_SCOPE_FLAG_HOST");
+    FAILS(ANYS_ERROR_UNSUPPORTED, "ZE_EVENT_SCOPE_FLAG_HOST",
+          anys_event_import(device, native, 0, &(anys_event *){NULL}));
     ZE_OK(zeEventDestroy(native));
 }
 
@@ -153,8 +153,8 @@ Test(events, only_untimed_counter_based_ones_are_shared) {
     anys_event *event;
     void *native;
     const char *reason = is_new_generation() ? "does not carry the time" : "native_events";
-    REFUSED(anys_event_export(recorded(stream, ANYS_EVENT_TIMING), &native), ANYS_ERROR_UNSUPPORTED,
-            reason);
+    FAILS(ANYS_ERROR_UNSUPPORTED, reason,
+          anys_event_export(recorded(stream, ANYS_EVENT_TIMING), &native));
 
     ze_event_pool_desc_t one = {ZE_STRUCTURE_TYPE_EVENT_POOL_DESC, NULL,
                                 ZE_EVENT_POOL_FLAG_HOST_VISIBLE, 1};
@@ -163,7 +163,7 @@ Test(events, only_untimed_counter_based_ones_are_shared) {
     ZE_OK(zeEventPoolCreate(native_context, &one, 1, &native_device, &pool));
     ZE_OK(zeEventCreate(pool, &(ze_event_desc_t){ZE_STRUCTURE_TYPE_EVENT_DESC}, &pooled));
     reason = is_new_generation() ? "is from a pool" : "native_events";
-    REFUSED(anys_event_import(device, pooled, 0, &event), ANYS_ERROR_UNSUPPORTED, reason);
+    FAILS(ANYS_ERROR_UNSUPPORTED, reason, anys_event_import(device, pooled, 0, &event));
     ZE_OK(zeEventDestroy(pooled));
     ZE_OK(zeEventPoolDestroy(pool));
 }

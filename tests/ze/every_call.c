@@ -33,7 +33,7 @@ static void check(anys_status status, anys_status one, anys_status other, const 
 
 #define ACCEPTED(call) check(call, ANYS_OK, ANYS_OK, "", #call)
 #define ANSWERED(call, not_yet) check(call, ANYS_OK, not_yet, "", #call)
-#define REFUSED(call, status, words) check(call, status, status, words, #call)
+#define FAILS(call, status, words) check(call, status, status, words, #call)
 /* The loader's own function, from the copy that the plugin has loaded. */
 #define NATIVE(name, ...)                                                                        \
     report(((__typeof__(name) *)(uintptr_t)dlsym(dlopen("libze_loader.so.1", RTLD_NOW), #name))( \
@@ -54,8 +54,8 @@ static void use_memory(void) {
     uint64_t unused, total;
     ACCEPTED(anys_memory_allocate(device, ANYS_MEMORY_DEVICE, 1 << 20, &on_device));
     ACCEPTED(anys_memory_allocate(device, ANYS_MEMORY_PINNED, 1 << 20, &pinned));
-    REFUSED(anys_memory_allocate(device, ANYS_MEMORY_DEVICE, (size_t)1 << 50, &(void *){NULL}),
-            ANYS_ERROR_OUT_OF_MEMORY, "");
+    FAILS(anys_memory_allocate(device, ANYS_MEMORY_DEVICE, (size_t)1 << 50, &(void *){NULL}),
+          ANYS_ERROR_OUT_OF_MEMORY, "");
     ACCEPTED(anys_memory_usage(device, &unused, &total));
     ACCEPTED(anys_memory_register(device, pageable + 1, 9000));
     ACCEPTED(anys_memory_unregister(device, pageable + 1));
@@ -75,10 +75,10 @@ static void use_modules(void) {
         fclose(file);
     ACCEPTED(anys_module_load(device, image, bytes, &module));
     ACCEPTED(anys_module_kernel(module, TEST_KERNEL_WRITE_PLACE, &kernel));
-    REFUSED(anys_module_kernel(module, "absent", &kernel), ANYS_ERROR_NOT_FOUND, "absent");
+    FAILS(anys_module_kernel(module, "absent", &kernel), ANYS_ERROR_NOT_FOUND, "absent");
     ACCEPTED(anys_module_unload(module));
-    REFUSED(anys_module_load(device, "!<arch>\nnothing", 15, &module), ANYS_ERROR_BAD_MODULE,
-            "zeModuleCreate");
+    FAILS(anys_module_load(device, "!<arch>\nnothing", 15, &module), ANYS_ERROR_BAD_MODULE,
+          "zeModuleCreate");
     ACCEPTED(anys_module_load(device, image, bytes, &module));
 }
 
@@ -151,13 +151,13 @@ static anys_stream *wrap_lists(void) {
     NATIVE(zeContextCreate, driver, &(ze_context_desc_t){ZE_STRUCTURE_TYPE_CONTEXT_DESC}, &context);
     NATIVE(zeCommandListCreate, context, native,
            &(ze_command_list_desc_t){ZE_STRUCTURE_TYPE_COMMAND_LIST_DESC}, &list);
-    REFUSED(anys_stream_wrap(device, list, &stream), ANYS_ERROR_UNSUPPORTED, "not immediate");
+    FAILS(anys_stream_wrap(device, list, &stream), ANYS_ERROR_UNSUPPORTED, "not immediate");
     ze_command_queue_desc_t wanted = {ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC};
     NATIVE(zeCommandListCreateImmediate, context, native, &wanted, &list);
-    REFUSED(anys_stream_wrap(device, list, &stream), ANYS_ERROR_UNSUPPORTED, "not in order");
+    FAILS(anys_stream_wrap(device, list, &stream), ANYS_ERROR_UNSUPPORTED, "not in order");
     wanted.flags = XPU_QUEUE_IN_ORDER;
     NATIVE(zeCommandQueueCreate, context, native, &wanted, &queue);
-    REFUSED(anys_stream_wrap(device, queue, &stream), ANYS_ERROR_UNSUPPORTED, "command queue");
+    FAILS(anys_stream_wrap(device, queue, &stream), ANYS_ERROR_UNSUPPORTED, "command queue");
     NATIVE(zeCommandListCreateImmediate, context, native, &wanted, &list);
     ACCEPTED(anys_stream_wrap(device, list, &stream));
     return stream;

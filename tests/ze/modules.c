@@ -21,27 +21,26 @@ static size_t read_image(void) {
 
 Test(modules, source_text_is_refused) {
     static const char text[] = "kernel void empty(void) {}";
-    REFUSED(anys_module_load(device, text, sizeof text, &module), ANYS_ERROR_BAD_MODULE,
-            "neither SPIR-V nor");
+    FAILS(ANYS_ERROR_BAD_MODULE, "neither SPIR-V nor",
+          anys_module_load(device, text, sizeof text, &module));
 }
 
 Test(modules, no_truncation_reaches_the_compiler) {
     for (size_t bytes = read_image() - 1; bytes >= sizeof *image; bytes--)
-        REFUSED(anys_module_load(device, image, bytes, &module), ANYS_ERROR_BAD_MODULE,
-                "truncated");
+        FAILS(ANYS_ERROR_BAD_MODULE, "truncated", anys_module_load(device, image, bytes, &module));
 }
 
 Test(modules, a_failure_comes_with_the_build_log) {
     size_t bytes = read_image();
     image[1] = 0x00090900;
-    REFUSED(anys_module_load(device, image, bytes, &module), ANYS_ERROR_BAD_MODULE,
-            "unsupported SPIR-V version number");
+    FAILS(ANYS_ERROR_BAD_MODULE, "unsupported SPIR-V version number",
+          anys_module_load(device, image, bytes, &module));
 }
 
 Test(modules, only_the_last_parameter_can_be_local_memory) {
     anys_kernel *kernel = test_kernel(TEST_KERNEL_REVERSE_BLOCKS, &module);
-    REFUSED(anys_module_kernel(module, "local_first", &kernel), ANYS_ERROR_UNSUPPORTED,
-            "parameter 0 of local_first is local memory");
+    FAILS(ANYS_ERROR_UNSUPPORTED, "parameter 0 of local_first is local memory",
+          anys_module_kernel(module, "local_first", &kernel));
 }
 
 /* The struct's size is not known, so the core checks nothing here. */
@@ -53,9 +52,9 @@ Test(modules, arguments_beside_a_struct_are_checked) {
     anys_launch launch = {sizeof launch, .argument_count = 3,
                           .arguments = (const void *[]){zeros, zeros, zeros, zeros},
                           .argument_sizes = sizes};
-    REFUSED(anys_stream_launch(stream, kernel, &launch), ANYS_ERROR_INVALID_ARGUMENT,
-            "takes 4 arguments, not 3");
+    FAILS(ANYS_ERROR_INVALID_ARGUMENT, "takes 4 arguments, not 3",
+          anys_stream_launch(stream, kernel, &launch));
     launch.argument_count = 4;
-    REFUSED(anys_stream_launch(stream, kernel, &launch), ANYS_ERROR_INVALID_ARGUMENT,
-            "argument 2 of mixed_parameters has 16 bytes, not 12");
+    FAILS(ANYS_ERROR_INVALID_ARGUMENT, "argument 2 of mixed_parameters has 16 bytes, not 12",
+          anys_stream_launch(stream, kernel, &launch));
 }

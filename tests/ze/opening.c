@@ -12,24 +12,24 @@ static anys_device_properties describe(const char *name) {
 
 Test(opening, no_driver_with_a_gpu) {
     setenv("ZE_TEST_DEVICES", "", 1);
-    REFUSED(anys_device_get("ze", &device), ANYS_ERROR_NO_DEVICE, "finds no driver with a GPU");
+    FAILS(ANYS_ERROR_NO_DEVICE, "finds no driver with a GPU", anys_device_get("ze", &device));
 }
 
 Test(opening, a_device_that_is_no_gpu) {
     setenv("ZE_TEST_DEVICES", "n", 1);
-    REFUSED(anys_device_get("ze", &device), ANYS_ERROR_NO_DEVICE, "finds no");
+    FAILS(ANYS_ERROR_NO_DEVICE, "finds no", anys_device_get("ze", &device));
 }
 
 Test(opening, a_driver_too_old_to_keep_order) {
     setenv("ZE_TEST_GENERATION", "ancient", 1);
-    REFUSED(anys_device_get("ze", &device), ANYS_ERROR_NO_DEVICE, "too old: it is build 24595");
+    FAILS(ANYS_ERROR_NO_DEVICE, "too old: it is build 24595", anys_device_get("ze", &device));
 }
 
 Test(opening, discrete_gpus_hide_integrated_ones_as_in_torch) {
     setenv("ZE_TEST_DEVICES", "idnd", 1);
     cr_assert_str_eq(describe("ze:0").model, "Test device 1");
     cr_assert_str_eq(describe("XPU:1").model, "Test device 3");
-    RETURNS(anys_device_get("ze:2", &device), ANYS_ERROR_NO_DEVICE);
+    GIVES(ANYS_ERROR_NO_DEVICE, anys_device_get("ze:2", &device));
 }
 
 Test(opening, integrated_gpus_serve_when_alone) {
@@ -59,5 +59,5 @@ Test(opening, a_gpu_whose_cache_needs_flushing_gets_pooled_events) {
     open_rig();
     anys_event *event = recorded(new_stream(device), 0);
     OK(anys_event_synchronize(event));
-    REFUSED(anys_event_export(event, &(void *){NULL}), ANYS_ERROR_UNSUPPORTED, "native_events");
+    FAILS(ANYS_ERROR_UNSUPPORTED, "native_events", anys_event_export(event, &(void *){NULL}));
 }

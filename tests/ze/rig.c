@@ -85,7 +85,7 @@ void queue_add(anys_stream *stream, anys_kernel *add_value, uint32_t *word, anys
     anys_launch launch = {sizeof launch, .argument_count = 3,
                           .arguments = (const void *[]){&word, &one, &one},
                           .argument_sizes = (size_t[]){sizeof word, sizeof one, sizeof one}};
-    RETURNS(anys_stream_launch(stream, add_value, &launch), expected);
+    GIVES(expected, anys_stream_launch(stream, add_value, &launch));
 }
 
 anys_status count_call(anys_status status, void *user) {

@@ -3,6 +3,7 @@
 #define ANYS_TESTS_ZE_RIG_H
 
 #include "support/clock.h"
+#include "tests/support/status.h"
 #include "tests/ze/driver/control.h"
 
 #include <anystream/anystream.h>
@@ -12,18 +13,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define RETURNS(call, expected)                                                                \
-    do {                                                                                       \
-        anys_status returned = (call);                                                         \
-        cr_assert(returned == (expected), "%s gave %s: %s", #call, anys_status_name(returned), \
-                  anys_last_error());                                                          \
-    } while (0)
-#define OK(call) RETURNS(call, ANYS_OK)
-#define REFUSED(call, expected, words)                                        \
-    do {                                                                      \
-        RETURNS(call, expected);                                              \
-        cr_assert(strstr(anys_last_error(), words), "%s", anys_last_error()); \
-    } while (0)
 #define ZE_OK(call) cr_assert_eq(call, ZE_RESULT_SUCCESS)
 
 /* For something that another thread is sure to bring about. */
@@ -57,7 +46,7 @@ void queue_add(anys_stream *stream, anys_kernel *add_value, uint32_t *word, anys
 
 /* The stream stays pending although the driver has had its turn. */
 #define STAYS_PENDING(stream) \
-    RETURNS(anys_stream_synchronize_for(stream, 5 * ANYS_MILLISECOND), ANYS_ERROR_TIMEOUT)
+    GIVES(ANYS_ERROR_TIMEOUT, anys_stream_synchronize_for(stream, 5 * ANYS_MILLISECOND))
 
 typedef struct tally {
     atomic_int runs, faults;

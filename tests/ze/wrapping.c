@@ -9,9 +9,8 @@ TestSuite(wrapping, .init = open_rig, .timeout = 60);
 static anys_stream *stream;
 
 Test(wrapping, a_list_that_is_not_in_order_is_refused) {
-    REFUSED(
-        anys_stream_wrap(device, new_list(new_context(), (ze_command_queue_desc_t){0}), &stream),
-        ANYS_ERROR_UNSUPPORTED, "is not in order");
+    FAILS(ANYS_ERROR_UNSUPPORTED, "is not in order",
+          anys_stream_wrap(device, new_list(new_context(), (ze_command_queue_desc_t){0}), &stream));
 }
 
 Test(wrapping, a_command_queue_is_refused) {
@@ -19,7 +18,7 @@ Test(wrapping, a_command_queue_is_refused) {
                                       .flags = XPU_QUEUE_IN_ORDER};
     ze_command_queue_handle_t queue;
     ZE_OK(zeCommandQueueCreate(native_context, native_device, &wanted, &queue));
-    REFUSED(anys_stream_wrap(device, queue, &stream), ANYS_ERROR_UNSUPPORTED, "is a command queue");
+    FAILS(ANYS_ERROR_UNSUPPORTED, "is a command queue", anys_stream_wrap(device, queue, &stream));
     ZE_OK(zeCommandQueueDestroy(queue));
 }
 
@@ -28,15 +27,15 @@ Test(wrapping, a_list_that_is_not_immediate_is_refused) {
     ZE_OK(zeCommandListCreate(native_context, native_device,
                               &(ze_command_list_desc_t){ZE_STRUCTURE_TYPE_COMMAND_LIST_DESC},
                               &list));
-    REFUSED(anys_stream_wrap(device, list, &stream), ANYS_ERROR_UNSUPPORTED, "is not immediate");
+    FAILS(ANYS_ERROR_UNSUPPORTED, "is not immediate", anys_stream_wrap(device, list, &stream));
     ZE_OK(zeCommandListDestroy(list));
 }
 
 Test(wrapping, a_list_of_another_device_is_refused) {
     anys_device *other;
     OK(anys_device_get("ze:1", &other));
-    REFUSED(anys_stream_wrap(other, new_list(native_context, IN_ORDER), &stream),
-            ANYS_ERROR_DEVICE_MISMATCH, "another device");
+    FAILS(ANYS_ERROR_DEVICE_MISMATCH, "another device",
+          anys_stream_wrap(other, new_list(native_context, IN_ORDER), &stream));
 }
 
 Test(wrapping, priority_and_mode_count_where_the_driver_tells_them) {
@@ -46,8 +45,8 @@ Test(wrapping, priority_and_mode_count_where_the_driver_tells_them) {
     cr_assert_eq(anys_stream_priority(stream), is_new_generation() ? -1 : 0);
     wanted.mode = ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS;
     if (is_new_generation())
-        REFUSED(anys_stream_wrap(device, new_list(native_context, wanted), &stream),
-                ANYS_ERROR_UNSUPPORTED, "is synchronous");
+        FAILS(ANYS_ERROR_UNSUPPORTED, "is synchronous",
+              anys_stream_wrap(device, new_list(native_context, wanted), &stream));
 }
 
 static void expect_wait(anys_stream *producer, anys_stream *consumer) {
@@ -70,8 +69,8 @@ Test(wrapping, times_do_not_cross_contexts) {
     anys_event *theirs = recorded(stream, ANYS_EVENT_TIMING);
     anys_event *ours = recorded(new_stream(device), ANYS_EVENT_TIMING);
     OK(anys_device_synchronize(device));
-    REFUSED(anys_event_elapsed_time(ours, theirs, &(double){0}), ANYS_ERROR_DEVICE_MISMATCH,
-            "two contexts");
+    FAILS(ANYS_ERROR_DEVICE_MISMATCH, "two contexts",
+          anys_event_elapsed_time(ours, theirs, &(double){0}));
 }
 
 Test(wrapping, events_and_waits_cross_contexts) {
@@ -88,8 +87,8 @@ Test(wrapping, memory_crosses_contexts_only_if_the_driver_allows) {
     anys_status expected = is_new_generation() ? ANYS_OK : ANYS_ERROR_DEVICE_MISMATCH;
     pinned[0] = 5;
     OK(anys_stream_copy(stream, &pinned[1], &pinned[0], sizeof *pinned));
-    RETURNS(anys_stream_copy(stream, on_device, pinned, sizeof *pinned), expected);
-    RETURNS(anys_stream_fill(stream, pinned, "", 1, sizeof *pinned), expected);
+    GIVES(expected, anys_stream_copy(stream, on_device, pinned, sizeof *pinned));
+    GIVES(expected, anys_stream_fill(stream, pinned, "", 1, sizeof *pinned));
     OK(anys_stream_synchronize(stream));
     cr_assert_eq(pinned[1], 5);
     cr_assert_eq(*on_device, is_new_generation() ? 5 : 0);
