@@ -43,7 +43,7 @@ static void use_events(anys_stream *stream, anys_stream *other, checker *check) 
     STEP(OK(anys_event_query(imported)));
     STEP(OK(anys_stream_synchronize(other)));
     anys_event *all[] = {imported, plain, start, end};
-    for (size_t i = 0; i < COUNT(all); i++)
+    for (size_t i = 0; i < ANYS_COUNT(all); i++)
         STEP(anys_event_release(all[i]));
 }
 
@@ -81,7 +81,7 @@ static void use_pinned_kinds(anys_stream *stream, checker *check) {
     STEP(OK(anys_event_ipc_open(anys_stream_device(stream), handle, sizeof handle, 0, &opened)));
     STEP(external = recorded(stream, ANYS_EVENT_EXTERNAL));
     anys_event *all[] = {opened, shared, external};
-    for (size_t i = 0; i < COUNT(all); i++) {
+    for (size_t i = 0; i < ANYS_COUNT(all); i++) {
         STEP(OK(anys_event_synchronize(all[i])));
         STEP(anys_event_release(all[i]));
     }
@@ -123,7 +123,7 @@ void exercise(anys_device *device, checker *check) {
     STEP(native_of(streams[0]));
     STEP(OK(anys_stream_current(device, &streams[1])));
     STEP(OK(anys_stream_wrap(device, CU_STREAM_PER_THREAD, &streams[2])));
-    for (size_t i = 0; i < COUNT(streams); i++) {
+    for (size_t i = 0; i < ANYS_COUNT(streams); i++) {
         use_events(streams[i], other, check);
         use_notifications(streams[i], check);
         use_pinned_kinds(streams[i], check);

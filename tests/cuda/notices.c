@@ -26,7 +26,7 @@ anys_port *new_port(void) {
 
 anys_status await_port(anys_port *port, void **user) {
     struct pollfd readable = {anys_port_descriptor(port), POLLIN};
-    cr_assert(poll(&readable, 1, LONG_TIMEOUT / MILLISECOND) == 1, "the port stayed empty");
+    cr_assert(poll(&readable, 1, LONG_TIMEOUT / ANYS_MILLISECOND) == 1, "the port stayed empty");
     anys_status outcome;
     OK(anys_port_take(port, &outcome, user));
     return outcome;

@@ -140,7 +140,7 @@ void join_thread(pthread_t thread) {
 }
 
 void nap(void) {
-    nanosleep(&(struct timespec){.tv_nsec = MILLISECOND}, NULL);
+    nanosleep(&(struct timespec){.tv_nsec = ANYS_MILLISECOND}, NULL);
 }
 
 void let_it_block(const atomic_bool *returned) {

@@ -3,6 +3,8 @@
 #ifndef ANYS_TESTS_CUDA_RIG_H
 #define ANYS_TESTS_CUDA_RIG_H
 
+#include "support/clock.h"
+#include "support/macros.h"
 #include "tests/cuda/stand_in/controls.h"
 #include "tests/support/status.h"
 
@@ -14,9 +16,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
-#define MILLISECOND UINT64_C(1000000)
-#define LONG_TIMEOUT (15000 * MILLISECOND)
+#define LONG_TIMEOUT (15000 * ANYS_MILLISECOND)
 
 #define DRIVER_CALLS(X)                  \
     X(cuInit)                            \

@@ -24,9 +24,9 @@ Test(blocking, deadlines_hold_while_the_driver_is_stuck) {
     pthread_t stuck = start_stuck_free(address);
 
     GIVES(ANYS_PENDING, anys_event_query(event));
-    GIVES(ANYS_ERROR_TIMEOUT, anys_event_synchronize_for(event, 20 * MILLISECOND));
+    GIVES(ANYS_ERROR_TIMEOUT, anys_event_synchronize_for(event, 20 * ANYS_MILLISECOND));
     for (int round = 0; round < 3; round++)
-        GIVES(ANYS_ERROR_TIMEOUT, anys_stream_synchronize_for(stream, 20 * MILLISECOND));
+        GIVES(ANYS_ERROR_TIMEOUT, anys_stream_synchronize_for(stream, 20 * ANYS_MILLISECOND));
     anys_event_release(new_event(gpu, 0));
     anys_event_release(exported);
     anys_stream_release(spare);

@@ -23,18 +23,18 @@ Test(capture, our_calls_on_other_streams_of_its_thread_leave_it_intact) {
 Test(capture, the_clean_up_after_a_burst_leaves_it_intact) {
     static anys_event *events[6000];
     static anys_stream *streams[300];
-    for (size_t i = 0; i < COUNT(events); i++)
+    for (size_t i = 0; i < ANYS_COUNT(events); i++)
         events[i] = recorded(side, 0);
-    for (size_t i = 0; i < COUNT(streams); i++)
+    for (size_t i = 0; i < ANYS_COUNT(streams); i++)
         streams[i] = new_stream(gpu);
     begin_capture();
-    for (size_t i = 0; i < COUNT(events); i++)
+    for (size_t i = 0; i < ANYS_COUNT(events); i++)
         anys_event_release(events[i]);
-    for (size_t i = 0; i < COUNT(streams); i++)
+    for (size_t i = 0; i < ANYS_COUNT(streams); i++)
         anys_stream_release(streams[i]);
     for (int naps = 0; naps < 100; naps++)
         nap();
-    while (on_stand_in() && driver_counts().device[0].streams > COUNT(streams) / 2)
+    while (on_stand_in() && driver_counts().device[0].streams > ANYS_COUNT(streams) / 2)
         nap();
     expect_each_replay_to_add(1);
 }
@@ -70,8 +70,8 @@ static void make_refused_watches(anys_event *captured) {
     REFUSED(anys_event_notify(captured, take_notice, &never));
     REFUSED(anys_event_notify_within(captured, 0, take_notice, &never));
     REFUSED(anys_port_watch(port, captured, 0, NULL));
-    REFUSED(anys_event_wait_any(pair, COUNT(pair), LONG_TIMEOUT, &index, &outcome));
-    REFUSED(anys_event_wait_all(pair, COUNT(pair), LONG_TIMEOUT));
+    REFUSED(anys_event_wait_any(pair, ANYS_COUNT(pair), LONG_TIMEOUT, &index, &outcome));
+    REFUSED(anys_event_wait_all(pair, ANYS_COUNT(pair), LONG_TIMEOUT));
     GIVES(ANYS_PENDING, anys_port_take(port, &outcome, &(void *){NULL}));
     cr_assert_eq(never.runs, 0);
     anys_port_release(port);

@@ -193,7 +193,7 @@ Test(capture_calls, the_watcher_and_its_callbacks_leave_it_intact) {
     OK(anys_event_notify(before, extend_chain, NULL));
     begin_capture();
     HARMLESS(anys_event_notify(before, take_notice, &earlier_work));
-    HARMLESS(anys_event_notify_within(before, 5 * MILLISECOND, take_notice, &watchdog));
+    HARMLESS(anys_event_notify_within(before, 5 * ANYS_MILLISECOND, take_notice, &watchdog));
     expect_notice(&watchdog, ANYS_ERROR_TIMEOUT);
     open_gate(closed);
     expect_notice(&earlier_work, ANYS_OK);

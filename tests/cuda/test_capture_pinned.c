@@ -58,7 +58,7 @@ Test(capture_pinned, each_replay_waits_for_an_external_events_latest_record) {
         gate *closed = hold(native_of(side));
         OK(anys_event_record(ready, side));
         CU(cuGraphLaunch, executable, native);
-        GIVES(ANYS_ERROR_TIMEOUT, anys_stream_synchronize_for(stream, 10 * MILLISECOND));
+        GIVES(ANYS_ERROR_TIMEOUT, anys_stream_synchronize_for(stream, 10 * ANYS_MILLISECOND));
         open_gate(closed);
         OK(anys_stream_synchronize(stream));
         cr_assert_eq(*total, 11 * replays);
@@ -173,10 +173,10 @@ Test(capture_pinned, an_event_that_was_awaited_before_its_export_is_not_asked_ab
     HARMLESS(anys_dump_unfinished(&text));
     free(text);
     anys_stream *others[16];
-    for (size_t i = 0; i < COUNT(others); i++)
+    for (size_t i = 0; i < ANYS_COUNT(others); i++)
         HARMLESS(anys_stream_wait_stream(side, others[i] = new_stream(gpu)));
     expect_each_replay_to_add(1);
-    for (size_t i = 0; i < COUNT(others); i++)
+    for (size_t i = 0; i < ANYS_COUNT(others); i++)
         anys_stream_release(others[i]);
     anys_event_release(event);
 }

@@ -17,9 +17,9 @@ static void expect_foreign_records_to_show(anys_event *event, CUevent native) {
         gate *closed = hold(foreign);
         CU(cuEventRecord, native, foreign);
         GIVES(ANYS_PENDING, anys_event_query(event));
-        GIVES(ANYS_ERROR_TIMEOUT, anys_event_synchronize_for(event, MILLISECOND));
+        GIVES(ANYS_ERROR_TIMEOUT, anys_event_synchronize_for(event, ANYS_MILLISECOND));
         OK(anys_stream_wait_event(waiter, event));
-        GIVES(ANYS_ERROR_TIMEOUT, anys_stream_synchronize_for(waiter, 5 * MILLISECOND));
+        GIVES(ANYS_ERROR_TIMEOUT, anys_stream_synchronize_for(waiter, 5 * ANYS_MILLISECOND));
         open_gate(closed);
         OK(anys_event_synchronize(event));
         OK(anys_event_query(event));

@@ -25,7 +25,7 @@ static void hold_a_stream(void (*handler)(void)) {
 }
 
 static void wait_with_timeouts(void) {
-    require(anys_stream_synchronize_for(stream, 5 * MILLISECOND) == ANYS_ERROR_TIMEOUT);
+    require(anys_stream_synchronize_for(stream, 5 * ANYS_MILLISECOND) == ANYS_ERROR_TIMEOUT);
     open_gate(closed);
     require(anys_stream_synchronize_for(stream, LONG_TIMEOUT) == ANYS_OK);
 }
@@ -44,7 +44,7 @@ static void end_the_work_and_expect_quiet(void) {
     for (int naps = 0; naps < 50; naps++)
         nap();
     require(calls_by_other_threads() == calls);
-    for (size_t i = 0; i < COUNT(outstanding); i++)
+    for (size_t i = 0; i < ANYS_COUNT(outstanding); i++)
         require(!outstanding[i].runs);
 }
 
@@ -73,10 +73,10 @@ static anys_port *port;
 
 static void release_everything(void) {
     anys_port_release(port);
-    for (size_t i = 0; i < COUNT(events); i++)
+    for (size_t i = 0; i < ANYS_COUNT(events); i++)
         anys_event_release(events[i]);
     anys_stream_release(stream);
-    for (size_t i = 0; i < COUNT(outstanding); i++)
+    for (size_t i = 0; i < ANYS_COUNT(outstanding); i++)
         require(!outstanding[i].runs);
 }
 
@@ -92,7 +92,7 @@ Test(at_exit, notifications_and_closed_holds_do_not_delay_it, .exit_code = EXIT_
     OK(anys_stream_wait_event(stream, events[1]));
     events[2] = recorded(stream, 0);
     OK(anys_stream_wait_event(on_cpu, events[2]));
-    for (size_t i = 0; i < COUNT(events); i++) {
+    for (size_t i = 0; i < ANYS_COUNT(events); i++) {
         OK(anys_event_notify(events[i], take_notice, &outstanding[i]));
         OK(anys_port_watch(port, events[i], ANYS_FOREVER, NULL));
     }

@@ -30,7 +30,7 @@ Test(faults, queries_and_waits_report_it) {
     GIVES(FAULT, anys_event_synchronize_for(after, LONG_TIMEOUT));
     GIVES(FAULT, anys_event_elapsed_time(before, after, &milliseconds));
     anys_stream *streams[] = {crash_stream, waiter};
-    for (size_t i = 0; i < COUNT(streams); i++) {
+    for (size_t i = 0; i < ANYS_COUNT(streams); i++) {
         GIVES(FAULT, anys_stream_query(streams[i]));
         GIVES(FAULT, anys_stream_synchronize(streams[i]));
         GIVES(FAULT, anys_stream_synchronize_for(streams[i], LONG_TIMEOUT));
@@ -100,13 +100,13 @@ Test(faults, host_functions_run_once_in_order_with_the_fault) {
         OK(anys_stream_call(crash_stream, note_call, &records[i]));
     open_gate(closed);
     cr_assert(cu.cuStreamSynchronize(native) != CUDA_SUCCESS);
-    for (size_t i = 4; i < COUNT(records); i++)
+    for (size_t i = 4; i < ANYS_COUNT(records); i++)
         OK(anys_stream_call(crash_stream, note_call, &records[i]));
 
-    while (calls_ended < (int)COUNT(records))
+    while (calls_ended < (int)ANYS_COUNT(records))
         nap();
     GIVES(FAULT, anys_device_synchronize(gpu));
-    for (int i = 0; i < (int)COUNT(records); i++) {
+    for (int i = 0; i < (int)ANYS_COUNT(records); i++) {
         cr_assert(records[i].runs == 1 && records[i].place == i, "call %d", i);
         cr_assert(records[i].status == (i ? FAULT : ANYS_OK), "call %d", i);
     }
@@ -133,16 +133,16 @@ static void release_events(anys_event **events, size_t count) {
 
 Test(faults, each_notification_fires_once_with_it) {
     static anys_event *events[40];
-    static notice notices[COUNT(events)], earlier, later;
+    static notice notices[ANYS_COUNT(events)], earlier, later;
     anys_event *before = recorded(crash_stream, 0);
     OK(anys_event_synchronize(before));
-    gate *closed = queue_doomed_events(events, COUNT(events));
-    for (size_t i = 0; i < COUNT(events); i++)
+    gate *closed = queue_doomed_events(events, ANYS_COUNT(events));
+    for (size_t i = 0; i < ANYS_COUNT(events); i++)
         OK(anys_event_notify_within(events[i], i % 4 ? ANYS_FOREVER : LONG_TIMEOUT, take_notice,
                                     &notices[i]));
-    release_events(events, COUNT(events));
+    release_events(events, ANYS_COUNT(events));
     open_gate(closed);
-    for (size_t i = 0; i < COUNT(notices); i++) {
+    for (size_t i = 0; i < ANYS_COUNT(notices); i++) {
         expect_notice(&notices[i], FAULT);
         cr_assert(strstr(notices[i].error, "CUDA_ERROR_"), "%s", notices[i].error);
     }
@@ -153,7 +153,7 @@ Test(faults, each_notification_fires_once_with_it) {
     expect_notice(&earlier, ANYS_OK);
     expect_notice(&later, FAULT);
     GIVES(FAULT, anys_device_synchronize(gpu));
-    for (size_t i = 0; i < COUNT(notices); i++)
+    for (size_t i = 0; i < ANYS_COUNT(notices); i++)
         expect_notice(&notices[i], FAULT);
     anys_event_release(before);
     release_all();
@@ -161,14 +161,14 @@ Test(faults, each_notification_fires_once_with_it) {
 
 Test(faults, a_port_reports_it_once_for_each_watch) {
     anys_event *events[10];
-    int taken[COUNT(events)] = {0};
+    int taken[ANYS_COUNT(events)] = {0};
     anys_port *port = new_port();
-    gate *closed = queue_doomed_events(events, COUNT(events));
-    for (size_t i = 0; i < COUNT(events); i++)
+    gate *closed = queue_doomed_events(events, ANYS_COUNT(events));
+    for (size_t i = 0; i < ANYS_COUNT(events); i++)
         OK(anys_port_watch(port, events[i], ANYS_FOREVER, &taken[i]));
     open_gate(closed);
     void *user;
-    for (size_t i = 0; i < COUNT(events); i++) {
+    for (size_t i = 0; i < ANYS_COUNT(events); i++) {
         GIVES(FAULT, await_port(port, &user));
         ERROR_SAYS("CUDA_ERROR_");
         cr_assert_eq(++*(int *)user, 1);
@@ -176,37 +176,37 @@ Test(faults, a_port_reports_it_once_for_each_watch) {
     GIVES(FAULT, anys_device_synchronize(gpu));
     GIVES(ANYS_PENDING, anys_port_take(port, &(anys_status){0}, &user));
     anys_port_release(port);
-    release_events(events, COUNT(events));
+    release_events(events, ANYS_COUNT(events));
     release_all();
 }
 
 Test(faults, waits_for_any_and_all_report_it) {
     anys_event *events[5] = {new_manual(ANYS_FOREVER)};
-    open_gate(queue_doomed_events(events + 1, COUNT(events) - 1));
+    open_gate(queue_doomed_events(events + 1, ANYS_COUNT(events) - 1));
     size_t index;
     anys_status outcome;
-    OK(anys_event_wait_any(events, COUNT(events), LONG_TIMEOUT, &index, &outcome));
+    OK(anys_event_wait_any(events, ANYS_COUNT(events), LONG_TIMEOUT, &index, &outcome));
     GIVES(FAULT, outcome);
     ERROR_SAYS("CUDA_ERROR_");
     cr_assert_gt(index, 0);
     OK(anys_event_signal(events[0], ANYS_OK));
-    GIVES(FAULT, anys_event_wait_all(events, COUNT(events), LONG_TIMEOUT));
+    GIVES(FAULT, anys_event_wait_all(events, ANYS_COUNT(events), LONG_TIMEOUT));
     ERROR_SAYS("event 1");
-    release_events(events, COUNT(events));
+    release_events(events, ANYS_COUNT(events));
     release_all();
 }
 
 Test(faults, cpu_streams_that_waited_fail_and_can_be_cleared) {
     anys_event *events[2];
     anys_stream *waiters[] = {new_cpu_stream(), new_cpu_stream(), new_cpu_stream()};
-    call_record calls[COUNT(waiters)] = {0};
-    gate *closed = queue_doomed_events(events, COUNT(events));
+    call_record calls[ANYS_COUNT(waiters)] = {0};
+    gate *closed = queue_doomed_events(events, ANYS_COUNT(events));
     OK(anys_stream_wait_event(waiters[0], events[0]));
     OK(anys_stream_wait_stream(waiters[1], waiters[0]));
     open_gate(closed);
     GIVES(FAULT, anys_event_synchronize(events[1]));
     OK(anys_stream_wait_stream(waiters[2], crash_stream));
-    for (size_t i = 0; i < COUNT(waiters); i++) {
+    for (size_t i = 0; i < ANYS_COUNT(waiters); i++) {
         OK(anys_stream_call(waiters[i], note_call, &calls[i]));
         GIVES(FAULT, anys_stream_synchronize_for(waiters[i], LONG_TIMEOUT));
         ERROR_SAYS("CUDA_ERROR_");
@@ -215,7 +215,7 @@ Test(faults, cpu_streams_that_waited_fail_and_can_be_cleared) {
         OK(anys_stream_synchronize(waiters[i]));
         anys_stream_release(waiters[i]);
     }
-    release_events(events, COUNT(events));
+    release_events(events, ANYS_COUNT(events));
     release_all();
 }
 

@@ -70,7 +70,7 @@ Test(ipc, every_kind_of_waiter_follows_the_exporters_records) {
         OK(anys_stream_wait_event(stream, opened));
         OK(anys_stream_wait_event(on_cpu, opened));
         OK(anys_event_notify(opened, take_notice, &told));
-        GIVES(ANYS_ERROR_TIMEOUT, anys_event_synchronize_for(opened, 5 * MILLISECOND));
+        GIVES(ANYS_ERROR_TIMEOUT, anys_event_synchronize_for(opened, 5 * ANYS_MILLISECOND));
         GIVES(ANYS_PENDING, anys_stream_query(stream));
         GIVES(ANYS_PENDING, anys_stream_query(on_cpu));
         cr_assert_eq(told.runs, 0);
@@ -124,7 +124,7 @@ Test(ipc, a_record_still_completes_after_the_exporter_releases_the_event) {
     tell(PEER_RECORD_HELD);
     pthread_t waiter = start_thread(wait_until_complete, NULL);
     tell(PEER_RELEASE);
-    GIVES(ANYS_ERROR_TIMEOUT, anys_event_synchronize_for(opened, 20 * MILLISECOND));
+    GIVES(ANYS_ERROR_TIMEOUT, anys_event_synchronize_for(opened, 20 * ANYS_MILLISECOND));
     tell(PEER_OPEN_HOLD);
     tell(PEER_SYNCHRONIZE);
     join_thread(waiter);
@@ -134,7 +134,7 @@ Test(ipc, a_record_still_completes_after_the_exporter_releases_the_event) {
 }
 
 static void *wait_in_vain(void *unused) {
-    GIVES(ANYS_ERROR_TIMEOUT, anys_event_synchronize_for(opened, 500 * MILLISECOND));
+    GIVES(ANYS_ERROR_TIMEOUT, anys_event_synchronize_for(opened, 500 * ANYS_MILLISECOND));
     return NULL;
 }
 
@@ -166,12 +166,12 @@ Test(ipc, another_gpu_refuses_the_handle_whether_or_not_it_is_open_here) {
 Test(ipc, timed_waits_end_if_the_exporter_dies_before_its_record_is_reached) {
     notice watchdog = {0};
     tell(PEER_RECORD_HELD);
-    OK(anys_event_notify_within(opened, 500 * MILLISECOND, take_notice, &watchdog));
+    OK(anys_event_notify_within(opened, 500 * ANYS_MILLISECOND, take_notice, &watchdog));
     pthread_t waiter = start_thread(wait_in_vain, NULL);
     cr_assert(kill(peer, SIGKILL) == 0);
     expect_peer_to_end(SIGKILL);
     join_thread(waiter);
     expect_notice(&watchdog, ANYS_ERROR_TIMEOUT);
-    GIVES(ANYS_ERROR_TIMEOUT, anys_event_synchronize_for(opened, MILLISECOND));
+    GIVES(ANYS_ERROR_TIMEOUT, anys_event_synchronize_for(opened, ANYS_MILLISECOND));
     expect_stale_handle_and_working_device();
 }

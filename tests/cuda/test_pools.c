@@ -74,7 +74,7 @@ Test(pools, devices_are_not_mixed) {
     /* The driver refuses to record an event on a stream of another device. */
     for (int round = 0; round < 400; round++)
         anys_event_release(recorded(streams[round % 2], 0));
-    for (size_t i = 0; i < COUNT(streams); i++) {
+    for (size_t i = 0; i < ANYS_COUNT(streams); i++) {
         anys_device *device = anys_stream_device(streams[i]);
         OK(anys_stream_synchronize(streams[i]));
         anys_stream_release(streams[i]);

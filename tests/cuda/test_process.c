@@ -67,7 +67,7 @@ static int check_in_child(void *word) {
         anys_memory_free(gpu, word),
         anys_device_synchronize(gpu),
     };
-    for (int i = 0; i < (int)COUNT(answers); i++)
+    for (int i = 0; i < (int)ANYS_COUNT(answers); i++)
         if (answers[i] != ANYS_ERROR_FORKED)
             return i + 1;
     anys_event_release(event);
@@ -75,7 +75,7 @@ static int check_in_child(void *word) {
     bool cpu_works = anys_device_get("cpu", &cpu) == ANYS_OK &&
                      anys_stream_create(cpu, NULL, &created) == ANYS_OK &&
                      anys_stream_synchronize(created) == ANYS_OK;
-    return cpu_works ? 0 : (int)COUNT(answers) + 1;
+    return cpu_works ? 0 : (int)ANYS_COUNT(answers) + 1;
 }
 
 Test(process, a_forked_child_is_refused_and_the_parent_goes_on) {
@@ -111,6 +111,6 @@ Test(process, exit_does_not_wait_for_a_held_stream, .exit_code = EXIT_REACHED) {
     OK(fill_word(stream, word, 1));
     OK(anys_stream_call(stream, count_call, &calls));
     event = recorded(stream, 0);
-    GIVES(ANYS_ERROR_TIMEOUT, anys_stream_synchronize_for(stream, MILLISECOND));
+    GIVES(ANYS_ERROR_TIMEOUT, anys_stream_synchronize_for(stream, ANYS_MILLISECOND));
     exit(EXIT_REACHED);
 }

@@ -75,7 +75,7 @@ static void reset_as_notifications_finish(void) {
     anys_stream *held = new_stream(gpu), *on_cpu = new_cpu_stream();
     anys_event *manual = new_manual(LONG_TIMEOUT), *event = new_event(gpu, 0);
     OK(anys_stream_wait_event(held, manual));
-    for (size_t i = 0; i < COUNT(notices); i++) {
+    for (size_t i = 0; i < ANYS_COUNT(notices); i++) {
         OK(anys_event_record(event, held));
         OK(anys_event_notify(event, take_notice, &notices[i]));
     }
@@ -87,7 +87,7 @@ static void reset_as_notifications_finish(void) {
     size_t calls = calls_by_other_threads();
     CU(cuDevicePrimaryCtxReset, 0);
 
-    for (size_t i = 0; i < COUNT(notices); i++)
+    for (size_t i = 0; i < ANYS_COUNT(notices); i++)
         expect_notice(&notices[i], ANYS_OK);
     OK(anys_stream_synchronize(on_cpu));
     cr_assert_eq(calls_by_other_threads(), calls);

@@ -8,7 +8,7 @@ static void expect_native_work_to_show(anys_stream *stream, CUstream native) {
     OK(anys_stream_query(stream));
     gate *closed = hold(native);
     GIVES(ANYS_PENDING, anys_stream_query(stream));
-    GIVES(ANYS_ERROR_TIMEOUT, anys_stream_synchronize_for(stream, 5 * MILLISECOND));
+    GIVES(ANYS_ERROR_TIMEOUT, anys_stream_synchronize_for(stream, 5 * ANYS_MILLISECOND));
     anys_event *event = recorded(stream, 0);
     GIVES(ANYS_PENDING, anys_event_query(event));
     open_gate(closed);
@@ -113,11 +113,11 @@ Test(streams, ours_are_non_blocking_and_on_the_primary_context) {
 static bool is_reused(CUstream native) {
     anys_stream *streams[6];
     bool reused = false;
-    for (size_t i = 0; i < COUNT(streams); i++) {
+    for (size_t i = 0; i < ANYS_COUNT(streams); i++) {
         streams[i] = new_stream(gpu);
         reused |= native_of(streams[i]) == native;
     }
-    for (size_t i = 0; i < COUNT(streams); i++)
+    for (size_t i = 0; i < ANYS_COUNT(streams); i++)
         anys_stream_release(streams[i]);
     return reused;
 }
@@ -150,14 +150,14 @@ Test(streams, a_released_stream_is_not_reused_while_capturing) {
 
 Test(streams, handed_out_streams_are_never_destroyed) {
     anys_stream *streams[600];
-    CUstream natives[COUNT(streams) / 2];
-    for (size_t i = 0; i < COUNT(streams); i++)
+    CUstream natives[ANYS_COUNT(streams) / 2];
+    for (size_t i = 0; i < ANYS_COUNT(streams); i++)
         streams[i] = new_stream(gpu);
-    for (size_t i = 0; i < COUNT(natives); i++)
+    for (size_t i = 0; i < ANYS_COUNT(natives); i++)
         natives[i] = native_of(streams[2 * i]);
-    for (size_t i = 0; i < COUNT(streams); i++)
+    for (size_t i = 0; i < ANYS_COUNT(streams); i++)
         anys_stream_release(streams[i]);
     OK(anys_device_synchronize(gpu));
-    for (size_t i = 0; i < COUNT(natives); i++)
+    for (size_t i = 0; i < ANYS_COUNT(natives); i++)
         CU(cuStreamQuery, natives[i]);
 }

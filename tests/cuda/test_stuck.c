@@ -28,14 +28,15 @@ Test(stuck, a_watchdog_reports_its_timeout_with_the_label) {
     OK(anys_event_notify(event, take_notice, &completion));
     pthread_t thread = start_stuck_free(to_free);
 
-    OK(anys_event_notify_within(event, 20 * MILLISECOND, take_notice, &watchdog));
-    OK(anys_port_watch(port, event, 20 * MILLISECOND, NULL));
+    OK(anys_event_notify_within(event, 20 * ANYS_MILLISECOND, take_notice, &watchdog));
+    OK(anys_port_watch(port, event, 20 * ANYS_MILLISECOND, NULL));
     expect_notice(&watchdog, TIMEOUT);
     cr_assert(strstr(watchdog.error, "\"all-reduce\""), "%s", watchdog.error);
     GIVES(TIMEOUT, await_port(port, &(void *){NULL}));
     ERROR_SAYS("\"all-reduce\"");
-    GIVES(TIMEOUT, anys_event_wait_any(&event, 1, MILLISECOND, &(size_t){0}, &(anys_status){0}));
-    GIVES(TIMEOUT, anys_event_wait_all(&event, 1, MILLISECOND));
+    GIVES(TIMEOUT,
+          anys_event_wait_any(&event, 1, ANYS_MILLISECOND, &(size_t){0}, &(anys_status){0}));
+    GIVES(TIMEOUT, anys_event_wait_all(&event, 1, ANYS_MILLISECOND));
     cr_assert(!stuck_free_returned && !completion.runs, "the free was never stuck");
 
     open_gate(closed);
@@ -86,7 +87,7 @@ static void expect_hold_to_open(pthread_t stuck, const notice *behind, anys_stat
 
 Test(stuck, a_manual_events_deadline_opens_its_hold) {
     notice behind = {0};
-    anys_event *manual = new_manual(1000 * MILLISECOND);
+    anys_event *manual = new_manual(1000 * ANYS_MILLISECOND);
     pthread_t thread = get_stuck_behind(manual, &behind);
     cr_assert(!stuck_free_returned || anys_event_query(manual) == ANYS_ERROR_EXPIRED,
               "it was never stuck");
@@ -126,7 +127,7 @@ Test(stuck, a_cpu_event_opens_its_hold) {
 }
 
 static void expect_signaller_to_time_out(void (*block)(void)) {
-    anys_event *manual = new_manual(200 * MILLISECOND);
+    anys_event *manual = new_manual(200 * ANYS_MILLISECOND);
     OK(anys_stream_wait_event(stream, manual));
     block();
     GIVES(ANYS_ERROR_EXPIRED, anys_event_signal(manual, ANYS_OK));
@@ -190,7 +191,7 @@ Test(stuck, a_full_queue_of_host_functions_blocks_only_the_thread_that_adds_to_i
     if (on_stand_in())
         GIVES(ANYS_PENDING, anys_stream_query(stream));
     GIVES(ANYS_PENDING, anys_event_query(event));
-    GIVES(TIMEOUT, anys_stream_synchronize_for(stream, 5 * MILLISECOND));
+    GIVES(TIMEOUT, anys_stream_synchronize_for(stream, 5 * ANYS_MILLISECOND));
     OK(anys_stream_clear_error(stream));
 
     may_clear = true;

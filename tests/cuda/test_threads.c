@@ -25,7 +25,7 @@ static void expect_thread_unchanged(CUcontext context) {
                                                 CU_STREAM_CAPTURE_MODE_RELAXED};
     CU(cuCtxSetCurrent, context);
     expected_context = context;
-    for (size_t i = 0; i < COUNT(modes); i++) {
+    for (size_t i = 0; i < ANYS_COUNT(modes); i++) {
         CUstreamCaptureMode mode = expected_mode = modes[i];
         CU(cuThreadExchangeStreamCaptureMode, &mode);
         exercise(gpu, check_thread);

@@ -89,7 +89,7 @@ static anys_module *loaded[32];
 static size_t loaded_count;
 
 static anys_status load_and_launch(anys_stream *stream, void *word) {
-    cr_assert_lt(loaded_count, COUNT(loaded));
+    cr_assert_lt(loaded_count, ANYS_COUNT(loaded));
     anys_module *module = loaded[loaded_count++] = load_test_module(gpu);
     return launch_add(stream, kernel_of(module, TEST_KERNEL_ADD_VALUE), word, 1);
 }
