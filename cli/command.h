@@ -1,4 +1,4 @@
-/* What a subcommand is, and what they all share. Each has a file, and a place in main.c's table. */
+/* What a subcommand is, and what they all share. Each has a place in main.c's table. */
 #ifndef ANYS_CLI_COMMAND_H
 #define ANYS_CLI_COMMAND_H
 

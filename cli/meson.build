@@ -4,8 +4,9 @@ libdir_from_bindir = run_command(relative_path, get_option('prefix') / bindir,
 
 cli_parsers = files('size.c', 'values.c')
 anystream_command = executable('anystream', cli_parsers,
-  'check.c', 'command.c', 'duration.c', 'examiner.c', 'info.c', 'json.c', 'main.c', 'progress.c',
-  'time.c', 'time_report.c', 'workload.c',
+  'command.c', 'duration.c', 'info.c', 'json.c', 'main.c', 'progress.c',
+  'check/check.c', 'check/examiner.c',
+  'time/report.c', 'time/time.c', 'time/workload.c',
   'trace/files.c', 'trace/overlap.c', 'trace/program.c', 'trace/reader.c', 'trace/report.c',
   'trace/summary.c', 'trace/trace.c',
   c_args: '-DANYS_PLUGIN_FOLDER_NAME="@0@"'.format(plugin_folder_name),

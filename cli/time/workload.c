@@ -1,7 +1,7 @@
 #include "workload.h"
 
-#include "command.h"
-#include "progress.h"
+#include "cli/command.h"
+#include "cli/progress.h"
 
 #include <inttypes.h>
 

@@ -1,8 +1,8 @@
 /* anystream time: reads what to time, and runs the timer on it. */
-#include "command.h"
-#include "progress.h"
-#include "size.h"
-#include "time_report.h"
+#include "cli/command.h"
+#include "cli/progress.h"
+#include "cli/size.h"
+#include "report.h"
 
 #include <inttypes.h>
 #include <signal.h>

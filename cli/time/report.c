@@ -1,7 +1,7 @@
-#include "time_report.h"
+#include "report.h"
 
-#include "duration.h"
-#include "json.h"
+#include "cli/duration.h"
+#include "cli/json.h"
 #include "support/macros.h"
 
 #include <stdio.h>

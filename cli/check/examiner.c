@@ -1,6 +1,6 @@
 #include "examiner.h"
 
-#include "command.h"
+#include "cli/command.h"
 #include "support/clock.h"
 
 #include <dlfcn.h>

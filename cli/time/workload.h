@@ -2,7 +2,7 @@
 #ifndef ANYS_CLI_WORKLOAD_H
 #define ANYS_CLI_WORKLOAD_H
 
-#include "values.h"
+#include "cli/values.h"
 
 #include <anystream/anystream.h>
 

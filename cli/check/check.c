@@ -1,10 +1,10 @@
 /* anystream check: the conformance cases on one device, as a report to paste into a bug report. */
-#include "command.h"
+#include "cli/command.h"
+#include "cli/info.h"
+#include "cli/progress.h"
+#include "cli/values.h"
 #include "examiner.h"
-#include "info.h"
-#include "progress.h"
 #include "support/clock.h"
-#include "values.h"
 
 #include <gnu/libc-version.h>
 #include <stdlib.h>
