@@ -184,7 +184,7 @@ static int measure(request *asked, anys_stream *stream) {
     anys_status status = anys_measure(stream, &work, &asked->options, &result);
     progress_clear();
     if (status == ANYS_ERROR_INTERRUPTED) {
-        fputs("anystream: interrupted\n", stderr);
+        complain("interrupted");
         return EXIT_INTERRUPTED;
     }
     if (asked->load.refused || !succeeded(status))

@@ -18,9 +18,8 @@ static bool has_room(anys_device *device, uint32_t kind, size_t bytes) {
         return false;
     if (anys_memory_usage(device, &free_bytes, &total_bytes) != ANYS_OK || bytes <= free_bytes)
         return true;
-    fprintf(stderr, "anystream: a buffer of %zu bytes does not fit: %s has %" PRIu64 " free\n",
-            bytes, anys_device_name(device), free_bytes);
-    return false;
+    return complain("a buffer of %zu bytes does not fit: %s has %" PRIu64 " free", bytes,
+                    anys_device_name(device), free_bytes);
 }
 
 /* Pages that were never written have no memory behind them, and would time the page faults. */
