@@ -122,7 +122,7 @@ LOAD(stream_waits, 10000, 64) {
     await_runs(1);
 }
 
-LOAD(waiting_streams, 1000, 2560) {
+LOAD(waiting_streams, 1000, 3072) {
     FOR_EACH {
         assert_ok(anys_stream_wait_event(streams[i] = new_stream(cpu), behind));
         assert_ok(anys_stream_call(streams[i], count_call, &runs));
@@ -151,7 +151,7 @@ LOAD(notifications, 10000, 256) {
     await_runs(count);
 }
 
-LOAD(expiring_watchdogs, 100, 2560) {
+LOAD(expiring_watchdogs, 100, 3072) {
     FOR_EACH {
         assert_ok(anys_stream_wait_event(streams[i] = new_stream(cpu), behind));
         assert_ok(anys_event_notify_within(events[i] = recorded_event(streams[i], 0), 0,
