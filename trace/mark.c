@@ -7,8 +7,9 @@
 #include "core/record.h"
 #include "support/prefetch.h"
 
-/* With the ends of their spans, an eighth of a CUDA queue. */
-#define MAX_HELD 64
+/* A CUDA queue holds 1,024 operations, but only 56 changes between host functions and other work.
+ */
+#define MAX_HELD 32
 
 static struct held {
     anys_lock lock; /* held across queries, which never block */
@@ -16,11 +17,12 @@ static struct held {
     anys_recording *marks[MAX_HELD];
 } held;
 
-static bool may_await_the_host(anys_stream *stream) {
+static bool may_await_the_host(anys_stream *stream, anys_mark_kind kind) {
     const anys_backend *backend = stream->context->backend;
+    if (kind == ANYS_MARK_END || anys_backend_has(backend, ANYS_BACKEND_DRIVERLESS))
+        return false;
     /* A host function that is merely queued will most likely return at once. */
-    if (anys_backend_has(backend, ANYS_BACKEND_DRIVERLESS) ||
-        !(anys_manual_any_pending() || atomic_load(&backend->calling)))
+    if (kind == ANYS_MARK_PLAIN && !anys_manual_any_pending() && !atomic_load(&backend->calling))
         return false;
     anys_verdict *verdict = anys_stream_verdict(stream);
     if (!verdict)
@@ -48,10 +50,10 @@ static void replace(anys_recording **place, anys_recording *mark) {
     anys_recording_release(replaced);
 }
 
-anys_status anys_mark(anys_stream *stream, bool must, anys_recording **mark) {
+anys_status anys_mark(anys_stream *stream, anys_mark_kind kind, anys_recording **mark) {
     ANYS_TRY(anys_stream_refuse_capturing(stream));
     anys_recording **place = NULL;
-    if (!must && may_await_the_host(stream) && !(place = find_place()))
+    if (may_await_the_host(stream, kind) && !(place = find_place()))
         return ANYS_ERROR_OUT_OF_MEMORY;
     ANYS_TRY(anys_record_marker(stream, ANYS_EVENT_TIMING, mark));
     /* The writer had the next one last. */

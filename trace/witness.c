@@ -36,13 +36,25 @@ static bool is_range(uint32_t kind) {
     return kind == ANYS_ACTION_RANGE_BEGIN || kind == ANYS_ACTION_RANGE_END;
 }
 
+static anys_mark_kind kind_of_mark(const anys_note *note, const anys_stream *stream) {
+    static _Thread_local uint64_t
+        called_last; /* the stream, if this thread's last work was a call */
+    if (note->after)
+        return ANYS_MARK_END;
+    bool call = note->kind == ANYS_ACTION_CALL, again = called_last == stream->id;
+    if (!is_range(note->kind))
+        called_last = call ? stream->id : 0;
+    return again && (call || is_range(note->kind)) ? ANYS_MARK_BETWEEN_CALLS : ANYS_MARK_PLAIN;
+}
+
 /* Puts the note on the stream's lane, if it belongs there. */
 static void mark(anys_note *note, const anys_action *action, anys_stream *stream) {
     if (action->flags & ANYS_ACTION_FLAG_MEASURED ||
         !(stream->device->properties.capabilities & ANYS_CAPABILITY_TIMING))
         return;
     /* A wait that queues nothing must leave an idle stream idle. */
-    anys_status status = is_cached(action) ? ANYS_OK : anys_mark(stream, note->after, &note->mark);
+    anys_status status =
+        is_cached(action) ? ANYS_OK : anys_mark(stream, kind_of_mark(note, stream), &note->mark);
     /* Captured work does not run now, so it is no loss. */
     note->mark_lost = status < 0 && status != ANYS_ERROR_CAPTURING;
     /* A range's other end may have a mark, and needs its pair. */

@@ -70,11 +70,11 @@ static void fill_800_times(uint32_t *target) {
         OK(fill_word(stream, target, 1));
 }
 
-static void expect_64_to_be_drawn(void) {
+static void expect_32_to_be_drawn(void) {
     OK(anys_stream_synchronize(stream));
     OK(anys_trace_stop());
-    cr_assert_eq(lines_with("\"cat\":\"fill\""), 1 + 64);
-    cr_assert_eq(lines_with("\"count\":736}"), 1);
+    cr_assert_eq(lines_with("\"cat\":\"fill\""), 1 + 32);
+    cr_assert_eq(lines_with("\"count\":768}"), 1);
 }
 
 Test(trace, leaves_room_for_the_work_behind_a_manual_event) {
@@ -83,7 +83,7 @@ Test(trace, leaves_room_for_the_work_behind_a_manual_event) {
     OK(anys_stream_wait_event(stream, manual));
     fill_800_times(target);
     OK(anys_event_signal(manual, ANYS_OK));
-    expect_64_to_be_drawn();
+    expect_32_to_be_drawn();
     anys_event_release(manual);
 }
 
@@ -102,7 +102,20 @@ Test(trace, leaves_room_for_the_work_behind_a_blocked_host_function) {
         nap();
     fill_800_times(target);
     blocked = false;
-    expect_64_to_be_drawn();
+    expect_32_to_be_drawn();
+}
+
+/* A real driver takes any number in a row, but only 56 with records in between. */
+Test(trace, leaves_room_for_host_functions_in_a_row) {
+    atomic_int runs = 0;
+    gate *closed = hold(native_of(stream));
+    for (int i = 0; i < 200; i++)
+        OK(anys_stream_call(stream, count_call, &runs));
+    open_gate(closed);
+    OK(anys_stream_synchronize(stream));
+    OK(anys_trace_stop());
+    cr_assert_eq(runs, 200);
+    cr_assert_eq(lines_with("\"cat\":\"call\""), 1 + 32);
 }
 
 static void *begin_range(void *unused) {
