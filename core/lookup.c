@@ -1,7 +1,6 @@
 /* Finding a device: by index, by name, or the default one. */
 #include "core/device.h"
 #include "core/plugin.h"
-#include "support/backoff.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -284,7 +284,7 @@ void anys_roster_trim(anys_context *context) {
         }
     }
     /* Busy ones remain. Waiting for twice as many keeps the cost of a release constant. */
-    roster->trim_at = 2 * (roster->destroyable > keep ? roster->destroyable : keep);
+    roster->trim_at = 2 * anys_max(roster->destroyable, keep);
     anys_lock_release(&roster->lock);
 
     for (anys_stream *stream = LIST_FIRST(&finished), *next; stream; stream = next) {

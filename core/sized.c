@@ -1,7 +1,5 @@
 #include "core/sized.h"
 
-#include "support/backoff.h"
-
 /* Anything larger is a field that was never set. */
 #define MAX_STRUCT_BYTES 4096
 

@@ -95,7 +95,7 @@ static void answer(anys_job *job) {
 }
 
 static anys_status await_answer(request *asked, anys_wait *wait, stream_end *end) {
-    uint64_t patience = wait->timeout_ns > HELPER_GRACE_NS ? wait->timeout_ns : HELPER_GRACE_NS;
+    uint64_t patience = anys_max(wait->timeout_ns, HELPER_GRACE_NS);
     while (!atomic_load(&asked->answered)) {
         uint64_t waited = anys_now() - wait->start;
         anys_status status =

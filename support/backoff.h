@@ -3,16 +3,13 @@
 #define ANYS_SUPPORT_BACKOFF_H
 
 #include "support/clock.h"
+#include "support/macros.h"
 
 #include <sched.h>
 
 /* Polling for this long keeps the kernel's timer slack, about 50 us, a small share of any wait. */
 #define ANYS_POLL_NS (2 * ANYS_MILLISECOND)
 #define ANYS_BRIEF_POLL_NS (50 * ANYS_MICROSECOND)
-
-static inline uint64_t anys_min(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
-}
 
 static inline void anys_relax(void) {
 #if defined(__x86_64__)

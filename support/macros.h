@@ -3,6 +3,7 @@
 #define ANYS_SUPPORT_MACROS_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #define ANYS_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define ANYS_OWNER(pointer, type, member) \
@@ -16,5 +17,13 @@
         if (tried < 0)              \
             return tried;           \
     } while (0)
+
+static inline uint64_t anys_min(uint64_t a, uint64_t b) {
+    return a < b ? a : b;
+}
+
+static inline uint64_t anys_max(uint64_t a, uint64_t b) {
+    return a > b ? a : b;
+}
 
 #endif

@@ -79,7 +79,7 @@ static void remove_lane(anys_lanes *lanes, anys_trace_lane *lane) {
 /* Times grow strictly within a lane, since viewers order equal ones as they please. */
 static void write_event(anys_lanes *lanes, anys_trace_lane *lane, anys_trace_event *event) {
     event->lane = number_of(lane);
-    event->ns = lane->last_ns = event->ns > lane->last_ns ? event->ns : lane->last_ns + 1;
+    event->ns = lane->last_ns = anys_max(event->ns, lane->last_ns + 1);
     anys_trace_file_add(lanes->file, event);
 }
 

@@ -202,7 +202,7 @@ void anys_timeline_add(anys_timeline *timeline, const anys_notes *notes, uint64_
     anys_lanes_advance(lanes);
     for (size_t at = 0; at < notes->used;) {
         const anys_note *note = (const anys_note *)(notes->bytes + at);
-        lanes->now_ns = note->host_ns > lanes->now_ns ? note->host_ns : lanes->now_ns;
+        lanes->now_ns = anys_max(note->host_ns, lanes->now_ns);
         add_note(timeline, note);
         at += anys_note_size(note);
     }

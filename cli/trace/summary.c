@@ -4,6 +4,7 @@
 
 #include "cli/command.h"
 #include "reader.h"
+#include "support/macros.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -19,14 +20,6 @@ typedef struct reading {
     uint64_t first_span_ns, last_span_ns;
 } reading;
 
-static uint64_t smaller(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
-}
-
-static uint64_t larger(uint64_t a, uint64_t b) {
-    return a > b ? a : b;
-}
-
 static void set_text(char **copy, const char *text) {
     size_t bytes = strlen(text) + 1;
     *copy = memcpy(resized(*copy, bytes, 1), text, bytes);
@@ -40,11 +33,11 @@ static void survey(reading *state, trace_reader *reader) {
             state->earliest_ns[blocks++] = UINT64_MAX;
         }
         if (is_stream_lane(event.lane) && (event.phase == 'B' || event.phase == 'E'))
-            state->earliest_ns[blocks - 1] = smaller(state->earliest_ns[blocks - 1], event.ns);
+            state->earliest_ns[blocks - 1] = anys_min(state->earliest_ns[blocks - 1], event.ns);
     }
     for (; blocks > 1; blocks--)
         state->earliest_ns[blocks - 2] =
-            smaller(state->earliest_ns[blocks - 2], state->earliest_ns[blocks - 1]);
+            anys_min(state->earliest_ns[blocks - 2], state->earliest_ns[blocks - 1]);
     state->first_span_ns = blocks ? state->earliest_ns[0] : UINT64_MAX;
 }
 
@@ -71,10 +64,10 @@ static lane *lane_of(reading *state, uint64_t id) {
 /* Gives the time since the lane's last change to its innermost span. */
 static void advance(reading *state, lane *which, uint64_t ns) {
     uint64_t since = which->latest_ns;
-    which->latest_ns = larger(since, ns);
+    which->latest_ns = anys_max(since, ns);
     if (!which->depth || !is_stream_lane(which->id))
         return;
-    state->last_span_ns = larger(state->last_span_ns, ns);
+    state->last_span_ns = anys_max(state->last_span_ns, ns);
     if (which->open[which->depth - 1].kind == SPAN_WAIT)
         which->waiting_ns += which->latest_ns - since;
     else
@@ -142,10 +135,10 @@ static void add_event(reading *state, const trace_event *event) {
             set_text(&lane_of(state, event->lane)->name, event->value_text);
         return;
     }
-    result->start_ns = smaller(result->start_ns, event->ns);
-    result->end_ns = larger(result->end_ns, event->ns);
+    result->start_ns = anys_min(result->start_ns, event->ns);
+    result->end_ns = anys_max(result->end_ns, event->ns);
     if (event->phase == 'C' && strcmp(event->name, "lost records") == 0)
-        result->lost_records = larger(result->lost_records, event->value);
+        result->lost_records = anys_max(result->lost_records, event->value);
     if (event->phase == 'B' || event->phase == 'E')
         add_edge(state, event);
 }
@@ -170,7 +163,7 @@ static void finish(reading *state) {
             measure_span(result, &which->open[level]);
     }
     overlap_finish(&result->overlap);
-    result->active_ns = state->last_span_ns - smaller(state->first_span_ns, state->last_span_ns);
+    result->active_ns = state->last_span_ns - anys_min(state->first_span_ns, state->last_span_ns);
     if (result->lanes)
         qsort(result->lanes, result->lane_count, sizeof(lane *), in_report_order);
 }
