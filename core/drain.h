@@ -4,19 +4,8 @@
 
 #include "core/context.h"
 
-/* Something that queued work may still be using. */
-typedef struct anys_disposal {
-    struct anys_disposal *next;
-    anys_context *context;
-    /* Gives it back to the driver, and returns that call's result. */
-    anys_status (*dispose)(struct anys_disposal *disposal);
-    /* Frees the host's record of it, which holds this struct. */
-    void (*forget)(struct anys_disposal *disposal);
-} anys_disposal;
-
-/* Waits for the work queued on the device, then disposes and forgets. A library thread does it if
- * `later`, and for a host function, which must not wait. If this fails, nothing has been forgotten.
- */
-anys_status anys_dispose_after_work(anys_disposal *disposal, bool later);
+/* Waits for the work queued so far on the streams that we know, but for those being captured.
+ * `background` is for a library thread. */
+anys_status anys_drain(anys_context *home, bool background);
 
 #endif

@@ -1,7 +1,7 @@
 /* Allocating and registering memory. Each range is on record, so a wrong pointer is an error. */
 #include "core/memory.h"
 
-#include "core/drain.h"
+#include "core/disposal.h"
 #include "core/observer.h"
 #include "core/process.h"
 

@@ -5,6 +5,7 @@ core_sources = files(
   'builtin.c',
   'context.c',
   'device.c',
+  'disposal.c',
   'drain.c',
   'error.c',
   'event.c',

@@ -2,7 +2,7 @@
 #ifndef ANYS_CORE_MODULE_H
 #define ANYS_CORE_MODULE_H
 
-#include "core/drain.h"
+#include "core/disposal.h"
 
 struct anys_module {
     anys_disposal disposal;
