@@ -50,8 +50,7 @@ static anys_status mark_unless_idle(anys_stream *stream, markers *list) {
 
 static anys_status add_marker(anys_stream *stream, void *user) {
     markers *list = user;
-    uint64_t owner = stream->key.thread_serial;
-    if (owner && owner != anys_thread_self()->serial)
+    if (anys_stream_is_another_threads(stream))
         return ANYS_OK;
     anys_status status = mark_unless_idle(stream, list);
     return status == ANYS_ERROR_CAPTURING && !list->refuse_capturing ? ANYS_OK : status;

@@ -54,11 +54,15 @@ struct anys_stream {
     atomic_bool helped;    /* `markers` has been used */
 };
 
+static inline bool anys_stream_is_another_threads(const anys_stream *stream) {
+    return stream->key.thread_serial && stream->key.thread_serial != anys_thread_self()->serial;
+}
+
 static inline anys_status anys_stream_admit_here(const anys_stream *stream) {
     ANYS_REQUIRE(stream);
     if (stream->id <= anys_stream_ids.inherited)
         return ANYS_FAIL_INHERITED("stream");
-    if (stream->key.thread_serial && stream->key.thread_serial != anys_thread_self()->serial)
+    if (anys_stream_is_another_threads(stream))
         return ANYS_FAIL(ANYS_ERROR_INVALID_ARGUMENT, "it is another thread's per-thread stream");
     return ANYS_OK;
 }

@@ -143,10 +143,9 @@ static inline anys_status ask_within(question *ask, anys_stream *stream, anys_wa
 }
 
 anys_status anys_stream_probe(anys_stream *stream, uint64_t timeout_ns) {
-    uint64_t owner = stream->key.thread_serial;
-    if (owner && owner != anys_thread_self()->serial)
+    if (anys_stream_is_another_threads(stream))
         return ANYS_FAIL(ANYS_ERROR_UNSUPPORTED, "it is another thread's per-thread stream");
-    if (owner)
+    if (stream->key.thread_serial)
         ANYS_TRY(anys_context_admit(stream->context));
     return ask_within(only_ask, stream, &(anys_wait){timeout_ns}, &(stream_end){0});
 }
