@@ -163,6 +163,10 @@ anys_status anys_backends(anys_backend **first, uint32_t *count) {
     return status < 0 ? ANYS_FAIL(status, "the host is out of memory to list the plugins") : status;
 }
 
+void anys_first_use(void) {
+    anys_backend_count();
+}
+
 static anys_status open_driver(anys_backend *backend) {
     backend->touched = true;
     backend->driver.size = sizeof backend->driver;

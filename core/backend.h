@@ -49,6 +49,10 @@ static inline bool anys_backend_barred(const anys_backend *backend) {
 /* The plugins in order of name, then the built-in backends; none if this fails. */
 anys_status anys_backends(anys_backend **first, uint32_t *count);
 
+/* What the first use of the library does: lists the backends, prepares for a fork and starts the
+ * built-in parts. For calls that need no device. */
+void anys_first_use(void);
+
 /* Initialises the driver once, and gives the same answer ever after, unless memory ran out. */
 anys_status anys_backend_open(anys_backend *backend);
 

@@ -125,7 +125,7 @@ anys_status anys_observer_attach_unreported(const anys_observer *observer, uint6
 }
 
 anys_status anys_observer_attach(const anys_observer *observer, uint64_t *id) {
-    anys_backend_count(); /* sets up what a fork needs */
+    anys_first_use();
     return ANYS_REPORT(NULL, anys_observer_attach_unreported(observer, id));
 }
 

@@ -27,7 +27,7 @@ struct anys_port {
 
 static anys_status create(anys_port **port) {
     ANYS_REQUIRE(port);
-    anys_backend_count(); /* sets up what a fork needs */
+    anys_first_use();
     anys_port *created = malloc(sizeof *created);
     if (!created)
         return ANYS_FAIL_NO_MEMORY();

@@ -267,7 +267,7 @@ static anys_status start(const char *path, bool by_environment) {
 }
 
 anys_status anys_trace_start(const char *path) {
-    anys_backend_count(); /* sets up what a fork needs */
+    anys_first_use();
     return ANYS_REPORT(NULL, start(path, false));
 }
 
@@ -277,7 +277,7 @@ anys_status anys_trace_flush(void) {
 }
 
 anys_status anys_trace_stop(void) {
-    anys_backend_count(); /* so that the environment's trace does not start after this */
+    anys_first_use(); /* so that the environment's trace does not start after this */
     bool running = atomic_load(&trace.state) == RUNNING;
     return running ? ANYS_REPORT(NULL, stop()) : ANYS_OK;
 }
