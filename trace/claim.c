@@ -1,6 +1,7 @@
 #include "trace/claim.h"
 
 #include "core/error.h"
+#include "trace/format.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -112,8 +113,7 @@ anys_status anys_claim_asked(anys_claim *claim, bool spare_run, int *descriptor)
 anys_status anys_claim_own(anys_claim *claim, int *descriptor) {
     if (is_device(claim->asked))
         return anys_claim_asked(claim, false, descriptor);
-    const char *name = strrchr(claim->asked, '/') + 1, *dot = strrchr(name, '.');
-    const char *extension = dot && dot != name ? dot : name + strlen(name);
+    const char *extension = anys_trace_extension(strrchr(claim->asked, '/') + 1);
     anys_status status = ANYS_PENDING;
     for (unsigned taken = 0; status == ANYS_PENDING; taken++) {
         /* A precision of 0 prints nothing for 0. */

@@ -7,8 +7,6 @@
 #include <limits.h>
 #include <stdbool.h>
 
-#define ANYS_TRACE_VARIABLE "ANYS_TRACE"
-
 typedef struct anys_claim {
     char asked[PATH_MAX]; /* absolute, since a child may start elsewhere */
     char path[PATH_MAX + 32];

@@ -1,6 +1,7 @@
 #include "trace/lanes.h"
 
 #include "trace/clock.h"
+#include "trace/format.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -13,9 +14,6 @@
 
 /* Two clocks cannot disagree by more, so an origin that much later is of another record. */
 #define CLOCK_SLACK_NS (200 * ANYS_MICROSECOND)
-
-/* Above every thread's id. */
-#define FIRST_STREAM_LANE (UINT32_C(1) << 30)
 
 typedef enum progress {
     WRITTEN,
@@ -34,8 +32,9 @@ int anys_by_first_number(const void *first, const void *second) {
 }
 
 static uint32_t number_of(const anys_trace_lane *lane) {
-    return (int64_t)lane->key < 0 ? (uint32_t)~lane->key
-                                  : FIRST_STREAM_LANE + (uint32_t)(lane->key % FIRST_STREAM_LANE);
+    return (int64_t)lane->key < 0
+               ? (uint32_t)~lane->key
+               : ANYS_FIRST_STREAM_LANE + (uint32_t)(lane->key % ANYS_FIRST_STREAM_LANE);
 }
 
 static anys_trace_lane **recent(anys_lanes *lanes, uint64_t key) {

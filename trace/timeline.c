@@ -1,5 +1,7 @@
 #include "trace/timeline.h"
 
+#include "trace/format.h"
+
 #include <anystream/observer.h>
 
 #include <inttypes.h>
@@ -186,7 +188,7 @@ static void write_losses(anys_timeline *timeline) {
     anys_lanes *lanes = &timeline->lanes;
     if (lanes->lost != timeline->lost_written)
         anys_trace_file_add(lanes->file,
-                            &(anys_trace_event){'C', .ns = anys_now(), .words = "lost records",
+                            &(anys_trace_event){'C', .ns = anys_now(), .words = ANYS_LOSS_COUNTER,
                                                 .amount = lanes->lost});
     timeline->lost_written = lanes->lost;
 }

@@ -4,6 +4,7 @@
 #include "core/observer.h"
 #include "core/process.h"
 #include "trace/clock.h"
+#include "trace/format.h"
 #include "trace/mark.h"
 #include "trace/timeline.h"
 #include "trace/witness.h"

@@ -1,6 +1,7 @@
 #include "files.h"
 
 #include "cli/command.h"
+#include "trace/format.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -14,8 +15,7 @@
 /* Beside "run.json", 1234 for "run.1234.json" and for "run.1234-1.json", which is the name when
  * that one is taken; 0 for any other name. */
 static pid_t process_of(const char *name, const char *main_name) {
-    const char *dot = strrchr(main_name, '.');
-    size_t stem = dot && dot != main_name ? (size_t)(dot - main_name) : strlen(main_name);
+    size_t stem = (size_t)(anys_trace_extension(main_name) - main_name);
     if (strncmp(name, main_name, stem) != 0 || name[stem] != '.')
         return 0;
     const char *number = name + stem + 1;

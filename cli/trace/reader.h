@@ -2,6 +2,8 @@
 #ifndef ANYS_CLI_TRACE_READER_H
 #define ANYS_CLI_TRACE_READER_H
 
+#include "trace/format.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -33,7 +35,7 @@ void reader_rewind(trace_reader *reader);
 bool reader_close(trace_reader *reader);
 
 static inline bool is_stream_lane(uint64_t id) {
-    return id >= UINT64_C(1) << 30;
+    return id >= ANYS_FIRST_STREAM_LANE;
 }
 
 #endif

@@ -137,7 +137,7 @@ static void add_event(reading *state, const trace_event *event) {
     }
     result->start_ns = anys_min(result->start_ns, event->ns);
     result->end_ns = anys_max(result->end_ns, event->ns);
-    if (event->phase == 'C' && strcmp(event->name, "lost records") == 0)
+    if (event->phase == 'C' && strcmp(event->name, ANYS_LOSS_COUNTER) == 0)
         result->lost_records = anys_max(result->lost_records, event->value);
     if (event->phase == 'B' || event->phase == 'E')
         add_edge(state, event);

@@ -3,6 +3,7 @@
 #include "files.h"
 #include "program.h"
 #include "report.h"
+#include "trace/format.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -58,7 +59,7 @@ static int trace_program(report *self, char **words, const char *path) {
     run_files files;
     if (!files_claim(&files, path))
         return EXIT_FAILURE;
-    setenv("ANYS_TRACE", files.path, 1);
+    setenv(ANYS_TRACE_VARIABLE, files.path, 1);
     ending end = run_program(words, self->as_json);
     file_list written = files_collect(&files, end.process);
     if (end.process && !written.count)
