@@ -145,6 +145,14 @@ event_object *to_event(PyObject *given);
 anys_event *retain_event(const event_object *self);
 bool record_on(event_object *event, anys_stream *stream);
 
+/* waits.c */
+PyObject *wait_any(PyObject *module, PyObject *args, PyObject *keywords);
+PyObject *wait_all(PyObject *module, PyObject *args, PyObject *keywords);
+
+/* listing.c */
+PyObject *devices(PyObject *module, PyObject *args, PyObject *keywords);
+PyObject *capabilities(PyObject *module, PyObject *given);
+
 /* timer.c */
 PyObject *compare(PyObject *module, PyObject *args);
 
