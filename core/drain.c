@@ -27,24 +27,34 @@ static anys_status keep_marker(markers *list, anys_recording *marker) {
     return ANYS_OK;
 }
 
-static anys_status mark_unless_idle(anys_stream *stream, markers *list) {
-    const anys_backend_vtable *vtable = stream->context->vtable;
-    /* A query is cheaper than a marker, but could ruin a capture that is just beginning. */
-    bool capturable = vtable->stream_capturing && atomic_load(&stream->capturable);
-    if (!capturable &&
-        (!anys_stream_may_have_work(stream) || anys_stream_native_query(stream) == ANYS_OK))
-        return ANYS_OK;
-    ANYS_TRY(anys_stream_refuse_capturing(stream));
+/* A marker would keep a released stream from being reused, so that is asked. */
+static bool is_left_idle(anys_stream *released) {
+    if (anys_stream_refuse_capturing(released) < 0)
+        return false;
     /* Only other code can have added work since, and the vendor's own wait covers that. */
-    bool released = !atomic_load(&stream->refs);
-    if (released && capturable && vtable->context_synchronize && atomic_load(&stream->left_idle))
+    if (released->context->vtable->context_synchronize && atomic_load(&released->left_idle))
+        return true;
+    bool idle = anys_stream_native_query(released) == ANYS_OK;
+    atomic_store_explicit(&released->left_idle, idle, memory_order_relaxed);
+    return idle;
+}
+
+static bool is_known_idle(anys_stream *stream) {
+    if (!stream->context->vtable->stream_capturing || !atomic_load(&stream->capturable))
+        return !anys_stream_may_have_work(stream) || anys_stream_native_query(stream) == ANYS_OK;
+    /* A query is cheaper than a marker, but could ruin a capture that is just beginning. */
+    return !atomic_load(&stream->refs) && is_left_idle(stream);
+}
+
+static anys_status mark_unless_idle(anys_stream *stream, markers *list) {
+    if (is_known_idle(stream))
         return ANYS_OK;
     anys_recording *marker;
+    ANYS_TRY(anys_stream_refuse_capturing(stream));
     ANYS_TRY(anys_record_marker(stream, 0, &marker));
     if (anys_recording_reach(marker) != ANYS_OK)
         return keep_marker(list, marker);
     anys_recording_release(marker);
-    atomic_store_explicit(&stream->left_idle, released, memory_order_relaxed);
     return ANYS_OK;
 }
 

@@ -69,6 +69,20 @@ Test(pools, a_burst_is_destroyed_on_a_library_thread) {
     cr_assert_eq(driver_counts().calls, settled.calls, "a call after the device was synchronized");
 }
 
+/* A marker would make them look busy, and new ones would be made that can never be destroyed. */
+Test(pools, a_device_wait_only_checks_released_streams_for_a_capture) {
+    anys_stream *streams[100];
+    for (size_t i = 0; i < ANYS_COUNT(streams); i++)
+        native_of(streams[i] = new_stream(gpu));
+    for (size_t i = 0; i < ANYS_COUNT(streams); i++)
+        anys_stream_release(streams[i]);
+    OK(anys_device_synchronize(gpu));
+    cr_assert_eq(driver_counts().device[0].events_made, 0);
+    size_t before = driver_counts().calls;
+    OK(anys_device_synchronize(gpu));
+    cr_assert_lt(driver_counts().calls - before, ANYS_COUNT(streams) + 20);
+}
+
 Test(pools, devices_are_not_mixed) {
     anys_stream *streams[] = {new_stream(gpu), new_stream(second_gpu())};
     /* The driver refuses to record an event on a stream of another device. */
