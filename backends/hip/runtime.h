@@ -144,9 +144,11 @@ static inline anys_status hip_arrive(const hip_context *context, unsigned needs,
 static inline anys_status hip_depart(hip_visit *visit, anys_status status) {
     if (visit->mode != hipStreamCaptureModeRelaxed)
         (void)runtime.hipThreadExchangeStreamCaptureMode(&visit->mode);
-    /* The call has had its effect, so a failure here can only be tried again. */
-    if (visit->device >= 0 && HIP(hipSetDevice, visit->device) < 0)
-        HIP(hipSetDevice, visit->device);
+    /* The call has had its effect and has its own cause, so a failure here is only tried again. */
+    if (visit->device >= 0 && runtime.hipSetDevice(visit->device) != hipSuccess) {
+        (void)runtime.hipGetLastError();
+        (void)runtime.hipSetDevice(visit->device);
+    }
     return status;
 }
 
