@@ -28,7 +28,7 @@ const excuse excuses[] = {
     {"* < @(anys_hold_mark|reuse|renew|anys_lent_settle|anys_lend) <*"},
 
     /* There is another way. */
-    {"* < anys_stream_native_query <* add_marker <*"},
+    {"* < is_known_idle <*"},
     {"* < @(is_one_pinned_range|can_calibrate) <*"},
     {"hipMalloc < hip_await_all_streams <*"},
     {"zeDriverGetDefaultContext <*"},
