@@ -1,6 +1,7 @@
 /* Waiting for any or all of many events, on the caller's thread. */
 #include "core/event.h"
 #include "core/observer.h"
+#include "core/tally.h"
 #include "core/tracks.h"
 
 #include <anystream/notify.h>
@@ -17,6 +18,7 @@ typedef struct group {
     size_t count;
     anys_tracks tracks;
     anys_tracked *first_ended;
+    anys_status first_answer;
 } group;
 
 static anys_status blame(size_t index, anys_status status) {
@@ -48,8 +50,10 @@ static void scatter(group *events) {
 
 static void note_ended(anys_tracked *member, anys_status outcome, void *user) {
     group *events = user;
-    if (!events->first_ended)
+    if (!events->first_ended) {
         events->first_ended = member;
+        events->first_answer = outcome;
+    }
 }
 
 static anys_status await_any(group *events, anys_wait wait) {
@@ -91,6 +95,21 @@ static anys_status await_any_observed(group *all, anys_event *const *events, any
     return anys_observe_after(&sighting, status);
 }
 
+/* Asks again, for the cause. A query that fails is the call's failure: the work may still run. */
+static anys_status read_outcome(const group *all, anys_status *outcome) {
+    anys_recording *recording = all->first_ended->recording;
+    size_t ended = (size_t)(all->first_ended - all->members);
+    anys_status status = anys_recording_reach(recording);
+    anys_status answer = status == ANYS_PENDING ? all->first_answer : status;
+    if (anys_may_pass(answer) && !anys_is_tally(recording))
+        return blame(ended, answer);
+    if (status == ANYS_OK && recording->verdict)
+        status = anys_recording_judge(recording);
+    /* A pinned one can be pending once more, but it did end. */
+    *outcome = status < 0 ? blame(ended, status) : ANYS_OK;
+    return ANYS_OK;
+}
+
 static bool all_blocking(anys_event *const *events, size_t count) {
     for (size_t i = 0; i < count; i++)
         if (!(events[i]->flags & ANYS_EVENT_BLOCKING))
@@ -111,12 +130,9 @@ static anys_status wait_any(anys_event *const *events, size_t count, uint64_t ti
     if (status == ANYS_OK)
         status = await_any_observed(&all, events,
                                     (anys_wait){timeout_ns, start, all_blocking(events, count)});
-    if (status == ANYS_OK) {
+    if (status == ANYS_OK && (status = read_outcome(&all, outcome)) == ANYS_OK) {
         size_t ended = (size_t)(all.first_ended - all.members);
-        /* Asked again for its cause. Only a pinned one can be pending once more, and it did end. */
-        anys_status again = blame(ended, anys_recording_poll(all.first_ended->recording));
-        *outcome = anys_report(again < 0 ? again : ANYS_OK, "anys_event_wait_any",
-                               anys_event_owner(events[ended]), NULL);
+        anys_report(*outcome, "anys_event_wait_any", anys_event_owner(events[ended]), NULL);
         *index = ended;
     }
     scatter(&all);

@@ -37,8 +37,7 @@ const excuse excuses[] = {
     {"* < @(*_context_alive|refuses_everything|is_found_lost|xpu_gate_open) <*"},
     {"* < @(anys_recording_reach|xpu_unwrap_stream) <*"},
     {"hipSetDevice < hip_depart <*"},
-    /* A query that keeps failing is the event's outcome, so another's may come first. */
-    {"* < anys_recording_reach <*anys_event_wait_any", "@(wait_many.c:*|*anys_event_wait_any*)"},
+    /* The other event's own failure may come first. */
     {"* < anys_recording_reach <* query_and_measure <*", "*not ANYS_ERROR_NOT_READY*"},
 
     /* Tidying up, after the call has done its work. */
