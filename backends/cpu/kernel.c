@@ -17,7 +17,7 @@
 typedef struct cpu_module {
     void *library;
     int file;
-    char path[32];
+    char path[40];
 } cpu_module;
 
 static anys_status load(cpu_module *module, const char *image, size_t bytes) {
@@ -25,7 +25,11 @@ static anys_status load(cpu_module *module, const char *image, size_t bytes) {
         if ((written = write(module->file, image, bytes)) < 0)
             return ANYS_HOST_FAIL(ANYS_ERROR_OUT_OF_MEMORY, "cannot store the module: %s",
                                   strerror(errno));
-    snprintf(module->path, sizeof module->path, "/proc/self/fd/%d", module->file);
+    /* A debugger opens the path too, and would hang on a descriptor of its own under "self". */
+    char process[12] = "self";
+    ssize_t length = readlink("/proc/self", process, sizeof process - 1);
+    snprintf(module->path, sizeof module->path, "/proc/%.*s/fd/%d", length > 0 ? (int)length : 4,
+             process, module->file);
     module->library = dlopen(module->path, RTLD_NOW | RTLD_LOCAL);
     if (!module->library)
         return ANYS_HOST_FAIL(ANYS_ERROR_BAD_MODULE, "the loader refuses the module: %s",

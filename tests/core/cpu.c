@@ -1,6 +1,7 @@
 /* What the CPU backend promises beyond the conformance suite. */
 #include "tests/core/fixture.h"
 
+#include <link.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -139,4 +140,16 @@ Test(cpu, a_module_that_the_loader_refuses_comes_with_its_reason) {
     assert_fails(
         ANYS_ERROR_BAD_MODULE, "function_that_is_nowhere",
         anys_module_load_file(device_named("cpu"), BUILD_FOLDER "/unloadable.so", &module));
+}
+
+static int names_self(struct dl_phdr_info *object, size_t size, void *unused) {
+    return strstr(object->dlpi_name, "/self/") != NULL;
+}
+
+/* gdb opens that path itself, and would hang on a pipe of its own. */
+Test(cpu, a_modules_path_means_the_same_to_a_debugger) {
+    anys_module *module;
+    assert_ok(anys_module_load_file(device_named("cpu"), BUILD_FOLDER "/answer-1.so", &module));
+    cr_assert(!dl_iterate_phdr(names_self, NULL));
+    assert_ok(anys_module_unload(module));
 }
