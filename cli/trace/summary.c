@@ -171,7 +171,7 @@ static void finish(reading *state) {
 static void keep(void *unused) {
 }
 
-bool summary_read(summary *self, const char *path) {
+bool summary_read(summary *self, const char *path, uint64_t ended_ns) {
     *self = (summary){.start_ns = UINT64_MAX};
     reading state = {self};
     trace_reader reader;
@@ -185,6 +185,7 @@ bool summary_read(summary *self, const char *path) {
                 overlap_settle(&self->overlap, state.earliest_ns[i / BLOCK_EVENTS]);
             add_event(&state, &event);
         }
+        self->end_ns = anys_max(self->end_ns, ended_ns);
         finish(&state);
     }
     tdestroy(state.lanes_by_id, keep);

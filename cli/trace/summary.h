@@ -42,9 +42,9 @@ typedef struct summary {
     size_t wait_count;
 } summary;
 
-/* A span that never ended lasts to the end of the file. A failure is explained. Call summary_free
- * in any case. */
-bool summary_read(summary *self, const char *path);
+/* A span that never ended lasts to the end of the file, or to `ended_ns` if that is later. A
+ * failure is explained. Call summary_free in any case. */
+bool summary_read(summary *self, const char *path, uint64_t ended_ns);
 void summary_free(summary *self);
 
 #endif

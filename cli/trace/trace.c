@@ -3,6 +3,7 @@
 #include "files.h"
 #include "program.h"
 #include "report.h"
+#include "support/clock.h"
 #include "trace/format.h"
 
 #include <stdlib.h>
@@ -26,9 +27,9 @@ static void begin_report(report *self, const ending *end) {
     json_begin_array(&self->json, "timelines");
 }
 
-static void report_file(report *self, const char *path) {
+static void report_file(report *self, const char *path, uint64_t ended_ns) {
     summary figures;
-    bool good = summary_read(&figures, path);
+    bool good = summary_read(&figures, path, ended_ns);
     if (good && self->as_json)
         write_summary(&self->json, &figures, path);
     else if (good)
@@ -51,7 +52,7 @@ static int end_report(report *self) {
 static int read_files(report *self, char **paths) {
     begin_report(self, NULL);
     for (; *paths; paths++)
-        report_file(self, *paths);
+        report_file(self, *paths, 0);
     return end_report(self);
 }
 
@@ -61,13 +62,15 @@ static int trace_program(report *self, char **words, const char *path) {
         return EXIT_FAILURE;
     setenv(ANYS_TRACE_VARIABLE, files.path, 1);
     ending end = run_program(words, self->as_json);
+    uint64_t ended_ns = anys_now();
     file_list written = files_collect(&files, end.process);
     if (end.process && !written.count)
         complain("%s wrote no timeline: it never used anystream, or did not get ANYS_TRACE%s",
                  words[0], access(path, F_OK) == 0 ? "; the file is an earlier run's" : "");
     begin_report(self, &end);
     for (size_t i = 0; i < written.count; i++)
-        report_file(self, written.files[i].path);
+        /* A hung program writes nothing more, so only we know how long it hung. */
+        report_file(self, written.files[i].path, written.count == 1 ? ended_ns : 0);
     file_list_free(&written);
     int status = end_report(self);
     if (end.signal && fflush(stdout) == 0)

@@ -23,7 +23,7 @@ static void check_figures(const summary *read) {
 
 void fuzz(const uint8_t *data, size_t bytes) {
     summary read;
-    if (summary_read(&read, as_file(data, bytes))) {
+    if (summary_read(&read, as_file(data, bytes), 0)) {
         check_figures(&read);
         print_summary(&read, "input");
         write_summary(&(json_writer){0}, &read, "input");

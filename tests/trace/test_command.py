@@ -3,10 +3,12 @@
 import fcntl
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
 import termios
+import time
 from pathlib import Path
 
 import pytest
@@ -142,6 +144,15 @@ def test_a_signal_goes_to_the_program_and_the_hang_shows(number):
         output = command.communicate(timeout=PATIENCE)[0]
     assert command.returncode == -number
     assert "wait for event" in output.partition("Unfinished")[2]
+
+
+def test_a_hang_lasts_until_the_program_ends():
+    with running(COMMAND, "trace", PLAYER, *HUNG) as command:
+        wait_until_written("*.json", "wait for event")
+        time.sleep(1.1)
+        command.terminate()
+        output = command.communicate(timeout=PATIENCE)[0]
+    assert re.search(r"\d s .*wait for event", output.partition("Unfinished")[2])
 
 
 def test_ctrl_c_reaches_the_program_once():
