@@ -15,7 +15,9 @@ typedef struct notification {
 
 static void deliver(anys_job *job) {
     notification *note = ANYS_OWNER(job, notification, job);
-    anys_status status = anys_outcome_report(&note->outcome, "anys_event_notify");
+    bool timed = note->outcome.timeout_ns != ANYS_FOREVER;
+    anys_status status = anys_outcome_report(&note->outcome, timed ? "anys_event_notify_within"
+                                                                   : "anys_event_notify");
     /* At exit, what the function uses may be gone. */
     if (!anys_process_exiting())
         note->done(status, note->user);

@@ -14,6 +14,7 @@
 #define MAX_CHAIN 8
 /* A stream can have any number of waits, and as many watchdogs that expire together. */
 #define MESSAGE_EFFORT 256
+#define OPEN_CALL " has a host function that has not returned"
 #define DRIVER_PATIENCE_NS (100 * ANYS_MILLISECOND)
 
 /* A copy of a wait, since naming its source takes a lock that must not nest in the table's. */
@@ -28,13 +29,16 @@ typedef struct waits {
     wait *items;
     size_t count, room, left_out;
     bool unread; /* there may be others */
+    bool later;  /* there are others, behind `before` */
 } waits;
 
 static void collect(const anys_awaited_entry *entry, void *user) {
     waits *found = user;
     const anys_recording *recording = entry->recording;
-    if (entry->first >= found->before)
+    if (entry->first >= found->before) {
+        found->later = true;
         return;
+    }
     if (found->count == found->room) {
         found->left_out++;
         return;
@@ -91,6 +95,14 @@ static void print_waits(FILE *text, const waits *found) {
         fprintf(text, ", and %zu more", found->left_out);
 }
 
+/* For a stream with no pending wait, whose verdict can then rest only on its own calls. */
+static bool has_open_call(anys_stream *stream) {
+    anys_verdict *verdict = anys_stream_verdict(stream);
+    bool pending = anys_verdict_status(verdict) == ANYS_PENDING;
+    anys_verdict_release(verdict);
+    return pending;
+}
+
 /* Breadth first, each stream once. */
 static void print_chain(FILE *text, anys_place start) {
     anys_place chain[MAX_CHAIN] = {start};
@@ -101,11 +113,15 @@ static void print_chain(FILE *text, anys_place start) {
         anys_stream *stream = borrow(chain[next], label);
         if (stream)
             found.unread = !anys_awaited_visit(&stream->awaited, MESSAGE_EFFORT, collect, &found);
+        bool calling =
+            stream && !found.count && !found.unread && !found.later && has_open_call(stream);
         anys_roster_give_back(stream);
-        if (!found.count)
+        if (!found.count && !calling)
             continue;
         fputs("; ", text);
         print_stream(text, chain[next]);
+        if (calling)
+            fputs(OPEN_CALL, text);
         print_waits(text, &found);
         for (const wait *one = items; one < items + found.count && length < MAX_CHAIN; one++) {
             size_t known = 0;
@@ -179,6 +195,8 @@ static anys_status print_line(anys_stream *stream, void *user) {
     if (status < 0)
         fprintf(out->text, " cannot be asked (%s)",
                 status == ANYS_ERROR_TIMEOUT ? "the driver does not answer" : anys_cause());
+    else if (!found.count && !found.unread && has_open_call(stream))
+        fputs(OPEN_CALL, out->text);
     else if (!found.count)
         fputs(found.unread ? " is running work of its own, or waits for a pinned event"
                            : " is running work of its own",

@@ -47,10 +47,12 @@ static void lists_each_stream_with_what_it_waits_for(anys_device *device) {
     EXPECT_OK(anys_stream_wait_stream(third, second));
 
     const char *text = dump();
-    EXPECT_WORDS(text, words("%s is running work of its own\n", name_of(first)));
+    EXPECT_WORDS(text, words("%s has a host function that has not returned\n", name_of(first)));
     EXPECT_WORDS(text, words("%s\n", wait_of(second, event, first)));
     EXPECT_WORDS(text, words("%s waits for %s\n", name_of(third), name_of(second)));
     EXPECT(!strstr(text, name_of(idle)));
+    EXPECT_ERROR(anys_stream_synchronize_for(third, 0), ANYS_ERROR_TIMEOUT,
+                 words("; %s has a host function", name_of(first)));
 
     open_gate(closed);
     EXPECT_OK(anys_device_synchronize(device));
@@ -137,7 +139,7 @@ static void a_wait_for_a_pinned_event_is_never_ruled_out(anys_device *device) {
 
 static void a_label_cannot_break_a_line(anys_device *device) {
     close_gate(new_stream_with(device, "two\nlines %s", 0));
-    EXPECT_WORDS(dump(), "\"two lines %s\" is running");
+    EXPECT_WORDS(dump(), "\"two lines %s\" has a host function");
     EXPECT_ERROR(anys_dump_unfinished(NULL), ANYS_ERROR_INVALID_ARGUMENT, "text");
 }
 

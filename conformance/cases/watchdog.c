@@ -13,6 +13,7 @@ static void reports_a_stuck_stream_once_by_its_label(anys_device *device) {
     EXPECT_WORDS(dog->error, "\"all-reduce %s\"");
     EXPECT_WORDS(dog->error, anys_device_name(device));
     EXPECT_WORDS(dog->error, "5 ms");
+    EXPECT_WORDS(dog->error, "anys_event_notify_within");
 
     open_gate(closed);
     EXPECT_OK(await_notice(notice_of(event)));
