@@ -97,13 +97,23 @@ void anys_memory_forget(anys_context *context) {
     anys_process_unlock();
 }
 
+static anys_status ask_backend(anys_context *context, range *memory) {
+    const anys_backend_vtable *vtable = context->vtable;
+    bool frees_due = !anys_lane_idle(&context->postponed) && !anys_thread_self()->calling.device;
+    anys_status status =
+        vtable->memory_allocate(context->native, memory->kind, memory->bytes, &memory->start);
+    if (status != ANYS_ERROR_OUT_OF_MEMORY || !frees_due)
+        return status;
+    anys_lane_flush(&context->postponed);
+    return vtable->memory_allocate(context->native, memory->kind, memory->bytes, &memory->start);
+}
+
 static anys_status allocate_range(anys_context *context, uint32_t kind, size_t bytes,
                                   void **pointer) {
     range *memory = new_range(context, kind, NULL, bytes);
     if (!memory)
         return ANYS_FAIL_NO_MEMORY();
-    anys_status status =
-        context->vtable->memory_allocate(context->native, kind, bytes, &memory->start);
+    anys_status status = ask_backend(context, memory);
     if (status == ANYS_OK && (status = list(memory)) < 0)
         dispose(&memory->disposal);
     if (status < 0) {

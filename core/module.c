@@ -84,11 +84,20 @@ static const anys_device *device_of(const anys_module *module) {
     return module ? module->disposal.context->device : NULL;
 }
 
-anys_status anys_module_unload(anys_module *module) {
+static anys_status unload(anys_module *module, bool later) {
     if (!module || atomic_load(&module->disposal.context->status) == ANYS_ERROR_FORKED)
         return ANYS_OK;
+    return anys_dispose_after_work(&module->disposal, later);
+}
+
+anys_status anys_module_unload(anys_module *module) {
     const anys_device *device = device_of(module);
-    return ANYS_REPORT(device, anys_dispose_after_work(&module->disposal, false));
+    return ANYS_REPORT(device, unload(module, false));
+}
+
+anys_status anys_module_unload_later(anys_module *module) {
+    const anys_device *device = device_of(module);
+    return ANYS_REPORT(device, unload(module, true));
 }
 
 static int by_name(const void *first, const void *second) {

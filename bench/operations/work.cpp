@@ -26,11 +26,11 @@ static CUmodule load_natively() {
     return loaded;
 }
 
-static void reload(bool from_file) {
+static void reload(bool from_file, bool later = false) {
     anys_module *loaded;
     must(from_file ? anys_module_load_file(gpu.device, path.c_str(), &loaded)
                    : anys_module_load(gpu.device, image.data(), image.size(), &loaded));
-    must(anys_module_unload(loaded));
+    must(later ? anys_module_unload_later(loaded) : anys_module_unload(loaded));
 }
 
 // add_value's arguments. With a count of 0 it touches no memory.
@@ -98,6 +98,7 @@ Operations work_operations() {
          "anys_module_load anys_module_unload",
          {TIMED(reload(false)), reload_natively},
          20},
+        {"Load, unload later", "anys_module_unload_later", {TIMED(reload(false, true))}, 20},
         {"Load, unload a file", "anys_module_load_file", {TIMED(reload(true))}, 20},
         {"Measure, 12 samples",
          "anys_measure anys_measurement_release",

@@ -112,6 +112,21 @@ static void unload_waits_for_queued_work(anys_device *device) {
     expect_words(stream, word, 1, 3);
 }
 
+static void unload_later_waits_for_nothing_and_loses_nothing(anys_device *device) {
+    uint32_t *word = new_memory(device, ANYS_MEMORY_DEVICE, sizeof *word);
+    anys_stream *stream = new_stream(device);
+    anys_module *module;
+    EXPECT_OK(anys_module_load_file(device, module_path(device), &module));
+    anys_kernel *add = kernel_of(module, TEST_KERNEL_ADD_VALUE);
+    queue_add(stream, add, word, 1, 1);
+    gate *closed = close_gate(stream);
+    queue_add(stream, add, word, 1, 2);
+    EXPECT_OK(anys_module_unload_later(module));
+    EXPECT_OK(anys_module_unload_later(NULL));
+    open_gate(closed);
+    expect_words(stream, word, 1, 3);
+}
+
 const conformance_case module_cases[] = {
     {CASE(loads_from_bytes_that_it_copies), .capabilities = ANYS_CAPABILITY_KERNELS},
     {CASE(loads_from_a_file_any_number_of_times), .capabilities = ANYS_CAPABILITY_KERNELS},
@@ -120,5 +135,7 @@ const conformance_case module_cases[] = {
     {CASE(names_a_file_that_it_cannot_read), .capabilities = ANYS_CAPABILITY_KERNELS},
     {CASE(names_an_unknown_kernel), .capabilities = ANYS_CAPABILITY_KERNELS},
     {CASE(unload_waits_for_queued_work), .capabilities = ANYS_CAPABILITY_KERNELS},
+    {CASE(unload_later_waits_for_nothing_and_loses_nothing),
+     .capabilities = ANYS_CAPABILITY_KERNELS},
     {0},
 };

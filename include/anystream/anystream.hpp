@@ -87,11 +87,11 @@ using Stream = Counted<anys_stream, anys_stream_retain, anys_stream_release>;
 using Event = Counted<anys_event, anys_event_retain, anys_event_release>;
 using Port = Unique<anys_port, void, anys_port_release>;
 using Measurement = Unique<anys_measurement, void, anys_measurement_release>;
-/* Unloading waits for the work queued on the device. */
-using Module = Unique<anys_module, anys_status, anys_module_unload>;
+/* Unloading comes after the work queued on the device, but does not wait for it. */
+using Module = Unique<anys_module, anys_status, anys_module_unload_later>;
 
-/* Owns a result of anys_memory_allocate, as Unique does. Freeing waits for the work queued on the
- * device. */
+/* Owns a result of anys_memory_allocate, as Unique does. The free does not wait either, so an
+ * exception that is thrown for a stuck stream reaches its handler. */
 class Memory {
   public:
     Memory() = default;
@@ -130,7 +130,7 @@ class Memory {
     }
     void reset() noexcept {
         if (pointer_)
-            anys_memory_free(device_, detach());
+            anys_memory_free_later(device_, detach());
     }
 
   private:

@@ -29,6 +29,9 @@ ANYS_API anys_status anys_module_load_file(anys_device *device, const char *path
  * NULL. */
 ANYS_API anys_status anys_module_unload(anys_module *module);
 
+/* The same, but it returns at once, as anys_memory_free_later does. */
+ANYS_API anys_status anys_module_unload_later(anys_module *module);
+
 /* A kernel by its symbol's name, or ANYS_ERROR_NOT_FOUND. The module owns it. */
 ANYS_API anys_status anys_module_kernel(anys_module *module, const char *name,
                                         anys_kernel **kernel);

@@ -11,7 +11,9 @@ enum {
 
 /* Uninitialised memory, aligned to at least 64 bytes. Zero bytes give NULL. The caller frees it
  * with anys_memory_free. After ANYS_ERROR_OUT_OF_MEMORY the device works as before. An unknown
- * `kind` is ANYS_ERROR_INVALID_ARGUMENT. */
+ * `kind` is ANYS_ERROR_INVALID_ARGUMENT.
+ * Short of memory, it first waits for the frees that were put off, unless a host function calls it.
+ */
 ANYS_API anys_status anys_memory_allocate(anys_device *device, uint32_t kind, size_t bytes,
                                           void **pointer);
 

@@ -10,9 +10,9 @@
  *
  * A trace adds two records to each piece of work, so a GPU's queue fills up to three times as soon.
  * Behind manual events and blocked host functions it therefore draws 32 spans at most, and counts
- * the rest as lost. If the disk falls behind, any observed call can stall for 0.25 s, even one that
- * has a deadline. ANYS_ERROR_INVALID_ARGUMENT  a trace is running, or still ending ANYS_ERROR_IO
- * the file cannot be written, or another process is tracing to it */
+ * the rest as lost. If the disk falls behind, any observed call can stall for 0.25 s.
+ *   ANYS_ERROR_INVALID_ARGUMENT  a trace is running, or still ending
+ *   ANYS_ERROR_IO                the file cannot be written, or another process is tracing to it */
 ANYS_API anys_status anys_trace_start(const char *path);
 
 /* Blocks until all that has finished by now is in the file, as it otherwise is within about 10 ms.

@@ -80,6 +80,7 @@
     <elf-symbol name='anys_module_load_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='anys_module_load_file_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='anys_module_unload_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
+    <elf-symbol name='anys_module_unload_later_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='anys_observer_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='anys_observer_attach_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
     <elf-symbol name='anys_observer_detach_' size='8' type='object-type' binding='global-binding' visibility='default-visibility' is-defined='yes'/>
@@ -1128,6 +1129,7 @@
     <var-decl name='anys_module_load_' type-id='d82aad63' mangled-name='anys_module_load_' visibility='default' elf-symbol-id='anys_module_load_'/>
     <var-decl name='anys_module_load_file_' type-id='3614ff5a' mangled-name='anys_module_load_file_' visibility='default' elf-symbol-id='anys_module_load_file_'/>
     <var-decl name='anys_module_unload_' type-id='5282b607' mangled-name='anys_module_unload_' visibility='default' elf-symbol-id='anys_module_unload_'/>
+    <var-decl name='anys_module_unload_later_' type-id='5282b607' mangled-name='anys_module_unload_later_' visibility='default' elf-symbol-id='anys_module_unload_later_'/>
     <var-decl name='anys_observer_' type-id='540827e1' mangled-name='anys_observer_' visibility='default' elf-symbol-id='anys_observer_'/>
     <var-decl name='anys_observer_attach_' type-id='3209fe8f' mangled-name='anys_observer_attach_' visibility='default' elf-symbol-id='anys_observer_attach_'/>
     <var-decl name='anys_observer_detach_' type-id='f02a5e83' mangled-name='anys_observer_detach_' visibility='default' elf-symbol-id='anys_observer_detach_'/>

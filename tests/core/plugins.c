@@ -176,3 +176,17 @@ Test(plugins, a_negative_time_for_an_ordered_pair_is_zero) {
 Test(plugins, a_reversed_pair_keeps_its_sign) {
     assert_times("clock", 1, -1);
 }
+
+Test(plugins, an_allocation_waits_for_the_frees_that_were_put_off) {
+    add_toy("toy", "one_block");
+    anys_device *toy = device_named("toy");
+    void *memory;
+    for (int i = 0; i < 100; i++) {
+        assert_ok(anys_memory_allocate(toy, ANYS_MEMORY_DEVICE, 64, &memory));
+        assert_ok(anys_memory_free_later(toy, memory));
+    }
+    assert_ok(anys_memory_allocate(toy, ANYS_MEMORY_DEVICE, 64, &memory));
+    assert_fails(ANYS_ERROR_OUT_OF_MEMORY, "taken",
+                 anys_memory_allocate(toy, ANYS_MEMORY_DEVICE, 64, &(void *){NULL}));
+    assert_ok(anys_memory_free(toy, memory));
+}

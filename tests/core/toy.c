@@ -106,13 +106,18 @@ static anys_status elapsed_as_float(void *context, void *start, void *end, doubl
     return ANYS_OK;
 }
 
+static atomic_bool memory_taken;
+
 static anys_status allocate(void *context, uint32_t kind, size_t bytes, void **pointer) {
+    if (has("one_block") && atomic_exchange(&memory_taken, true))
+        return host->fail(ANYS_ERROR_OUT_OF_MEMORY, "the one block is taken");
     return posix_memalign(pointer, 64, bytes) ? host->fail(ANYS_ERROR_OUT_OF_MEMORY, "no memory")
                                               : ANYS_OK;
 }
 
 static anys_status free_memory(void *context, uint32_t kind, void *pointer) {
     free(pointer);
+    memory_taken = false;
     return ANYS_OK;
 }
 

@@ -19,12 +19,12 @@ COUNT_CALLS(void, anys_stream_release, anys_stream)
 COUNT_CALLS(void, anys_event_release, anys_event)
 COUNT_CALLS(void, anys_port_release, anys_port)
 COUNT_CALLS(void, anys_measurement_release, anys_measurement)
-COUNT_CALLS(anys_status, anys_module_unload, anys_module)
+COUNT_CALLS(anys_status, anys_module_unload_later, anys_module)
 
-extern "C" anys_status __real_anys_memory_free(anys_device *device, void *pointer);
-extern "C" anys_status __wrap_anys_memory_free(anys_device *device, void *pointer) {
+extern "C" anys_status __real_anys_memory_free_later(anys_device *device, void *pointer);
+extern "C" anys_status __wrap_anys_memory_free_later(anys_device *device, void *pointer) {
     releases[pointer]++;
-    assert_ok(__real_anys_memory_free(device, pointer));
+    assert_ok(__real_anys_memory_free_later(device, pointer));
     return ANYS_OK;
 }
 
@@ -119,6 +119,21 @@ Test(handles, memory_goes_back_to_its_own_device) {
         cr_assert_eq(memory.device(), device);
         return ANYS_OK;
     });
+}
+
+Test(handles, none_waits_for_a_stuck_stream) {
+    anys_device *cpu = device_named("cpu");
+    anys::Event input;
+    assert_ok(anys_event_create_manual(cpu, 60000000000, input.put()));
+    {
+        anys::Stream stream = new_stream();
+        anys::Memory memory;
+        assert_ok(anys_memory_allocate(cpu, ANYS_MEMORY_DEVICE, 64, memory.put(cpu)));
+        assert_ok(anys_stream_wait_event(stream.get(), input.get()));
+        assert_ok(anys_stream_fill(stream.get(), memory.get(), "x", 1, 64));
+    }
+    assert_ok(anys_event_signal(input.get(), ANYS_OK));
+    assert_ok(anys_device_synchronize(cpu));
 }
 
 Test(handles, each_copy_has_a_reference) {

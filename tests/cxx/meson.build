@@ -5,7 +5,7 @@ endif
 # The tests count these calls on their way to the library.
 counted_calls = []
 foreach name : ['stream_release', 'event_release', 'port_release', 'measurement_release',
-                'module_unload', 'memory_free']
+                'module_unload_later', 'memory_free_later']
   counted_calls += '-Wl,--wrap=anys_' + name
 endforeach
 
