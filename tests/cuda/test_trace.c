@@ -40,6 +40,22 @@ Test(trace, a_wait_that_joins_a_capture_has_an_end) {
     cr_assert_eq(lines_with("\"ph\":\"B\""), lines_with("\"ph\":\"E\""));
 }
 
+Test(trace, ranges_and_the_dump_leave_a_capture_intact) {
+    char *text;
+    OK(anys_stream_range_begin(stream, "around its start"));
+    begin_capture();
+    HARMLESS(anys_stream_range_end(stream));
+    HARMLESS(anys_stream_range_begin(stream, "inside"));
+    HARMLESS(anys_dump_unfinished(&text));
+    HARMLESS(anys_trace_flush());
+    HARMLESS(anys_stream_range_end(stream));
+    cr_assert(strstr(text, "is being captured"), "%s", text);
+    free(text);
+    expect_each_replay_to_add(1);
+    OK(anys_trace_stop());
+    cr_assert_eq(lines_with("\"ph\":\"B\""), lines_with("\"ph\":\"E\""));
+}
+
 Test(trace, an_awaited_stream_is_named_after_its_own_device) {
     anys_stream *on_cpu = new_cpu_stream();
     OK(anys_stream_wait_stream(stream, on_cpu));
