@@ -52,7 +52,7 @@ foreach part : ['python', 'examples', 'tests', 'bench']
 endforeach
 # Unless it asks for more, a parent project gets only the library and the plugins.
 if extras != [] or not meson.is_subproject()
-  foreach part : ['conformance', 'tests/kernels', 'cli'] + extras
+  foreach part : ['conformance', 'cli'] + extras
     subdir(part)
   endforeach
 endif

@@ -33,7 +33,7 @@ if 'cuda' in plugins
     'operations/devices.cpp', 'operations/events.cpp', 'operations/memory.cpp',
     'operations/observers.cpp', 'operations/operation.cpp', 'operations/streams.cpp',
     'operations/waits.cpp', 'operations/work.cpp',
-    cpp_args: bench_args + ['-DKERNELS="@0@"'.format(meson.project_build_root() / 'tests/kernels')],
+    cpp_args: bench_args + ['-DKERNELS="@0@"'.format(meson.project_build_root() / 'conformance/kernels')],
     dependencies: [needs, c10],
     kwargs: bench_settings,
   )

@@ -46,3 +46,5 @@ conformance_dep = declare_dependency(
   include_directories: tree_include,
   dependencies: libc_parts,
 )
+
+subdir('kernels')

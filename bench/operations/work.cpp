@@ -1,4 +1,4 @@
-// Modules, launches and the timer, with the kernels of tests/kernels.
+// Modules, launches and the timer, with the kernels of conformance/kernels.
 #include "operation.hpp"
 
 #include <fstream>

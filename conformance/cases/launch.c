@@ -1,7 +1,7 @@
 /* Launching kernels. */
 #define TOPIC "launch"
+#include "conformance/kernels/kernels.h"
 #include "conformance/topics.h"
-#include "tests/kernels/kernels.h"
 
 static void launch_on_words(anys_stream *stream, anys_kernel *kernel, anys_launch launch,
                             uint32_t *words) {

@@ -1,7 +1,7 @@
 /* Loading modules and finding their kernels. */
 #define TOPIC "module"
+#include "conformance/kernels/kernels.h"
 #include "conformance/topics.h"
-#include "tests/kernels/kernels.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Two devices of one backend. */
 #define TOPIC "peer"
+#include "conformance/kernels/kernels.h"
 #include "conformance/topics.h"
-#include "tests/kernels/kernels.h"
 
 static anys_device *current_device(const anys_device *of_backend) {
     anys_device *current;

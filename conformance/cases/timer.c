@@ -1,7 +1,7 @@
 /* The timer's methods and refusals. Its statistics and accuracy are tested elsewhere. */
 #define TOPIC "timer"
+#include "conformance/kernels/kernels.h"
 #include "conformance/topics.h"
-#include "tests/kernels/kernels.h"
 
 #define SAMPLES 6
 #define TIMED .capabilities = ANYS_CAPABILITY_TIMING

@@ -1,6 +1,6 @@
 #include "tests/cuda/capturing.h"
 
-#include "tests/kernels/kernels.h"
+#include "conformance/kernels/kernels.h"
 
 static anys_module *module;
 anys_kernel *add;

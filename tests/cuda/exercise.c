@@ -1,6 +1,6 @@
 /* Every kind of call, for the promises that hold for them all. */
+#include "conformance/kernels/kernels.h"
 #include "tests/cuda/rig.h"
-#include "tests/kernels/kernels.h"
 
 #define STEP(call)        \
     do {                  \

@@ -86,7 +86,8 @@ uint32_t *new_word(uint32_t kind) {
 
 anys_module *load_test_module(anys_device *device) {
     anys_module *module;
-    OK(anys_module_load_file(device, beside_executable("../kernels/cuda.module"), &module));
+    OK(anys_module_load_file(device, beside_executable("../../conformance/kernels/cuda.module"),
+                             &module));
     return module;
 }
 

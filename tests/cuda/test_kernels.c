@@ -1,6 +1,6 @@
 /* What CUDA can tell about modules and launches. */
+#include "conformance/kernels/kernels.h"
 #include "tests/cuda/rig.h"
-#include "tests/kernels/kernels.h"
 
 static anys_module *module;
 static anys_stream *stream;

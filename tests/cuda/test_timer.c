@@ -1,6 +1,6 @@
 /* The timer over CUDA's holds and graphs. Its accuracy is the benchmarks' business. */
+#include "conformance/kernels/kernels.h"
 #include "tests/cuda/rig.h"
-#include "tests/kernels/kernels.h"
 
 #include <anystream/timer.h>
 

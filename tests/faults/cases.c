@@ -1,9 +1,9 @@
 #define TOPIC "beyond"
 #include "tests/faults/cases.h"
 
+#include "conformance/kernels/kernels.h"
 #include "conformance/notice.h"
 #include "tests/faults/vendor.h"
-#include "tests/kernels/kernels.h"
 
 #include <stdio.h>
 #include <stdlib.h>

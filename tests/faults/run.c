@@ -29,7 +29,7 @@ static void *wait_now_and_then(void *device) {
 
 static conformance_result run_case(anys_device *device) {
     const char *modules = getenv("ANYS_TEST_MODULES");
-    char *kernels = beside_program("../kernels"),
+    char *kernels = beside_program("../../conformance/kernels"),
          *partner = beside_program("../conformance-partner");
     conformance_settings settings = {modules ? modules : kernels,
                                      the_plan->patience_s * ANYS_SECOND, partner};

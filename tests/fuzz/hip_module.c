@@ -3,7 +3,7 @@
 
 #include "backends/hip/bundle.h"
 #include "backends/hip/metadata.h"
-#include "tests/kernels/kernels.h"
+#include "conformance/kernels/kernels.h"
 
 #define ROOM 3
 

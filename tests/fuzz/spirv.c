@@ -2,8 +2,8 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "backends/ze/spirv.h"
+#include "conformance/kernels/kernels.h"
 #include "support/macros.h"
-#include "tests/kernels/kernels.h"
 
 void fuzz(const uint8_t *data, size_t bytes) {
     if (!spirv_has_magic(data, bytes) || spirv_flaw(data, bytes))

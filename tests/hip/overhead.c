@@ -1,9 +1,9 @@
 /* overhead [DEVICE]: the host's time for a call straight to the runtime in $ANYS_HIP_LIBRARY, and
  * through anystream. The kernel is from $ANYS_TEST_MODULES. A busy stream is held, so that no other
  * thread runs meanwhile. */
+#include "conformance/kernels/kernels.h"
 #include "support/clock.h"
 #include "support/macros.h"
-#include "tests/kernels/kernels.h"
 
 #include <anystream/anystream.h>
 #include <hip/hip_runtime_api.h>

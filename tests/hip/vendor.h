@@ -4,8 +4,8 @@
 #ifndef ANYS_TESTS_HIP_VENDOR_H
 #define ANYS_TESTS_HIP_VENDOR_H
 
+#include "conformance/kernels/kernels.h"
 #include "support/clock.h"
-#include "tests/kernels/kernels.h"
 #include "tests/support/status.h"
 
 #include <anystream/anystream.h>

@@ -1,6 +1,6 @@
 /* Work whose result is wrong unless every step ran once, and in order. */
 #define TOPIC "soak"
-#include "tests/kernels/kernels.h"
+#include "conformance/kernels/kernels.h"
 #include "tests/soak/soak.h"
 
 #include <stdlib.h>

@@ -14,7 +14,7 @@
 #define USAGE                                                                            \
     "usage: soak DEVICE SECONDS [THREADS]\n\n"                                           \
     "THREADS is 16 by default. ANYS_TEST_SEED chooses the work, and ANYS_TEST_MODULES\n" \
-    "names the folder of the test kernels if that is not ../kernels from the program.\n"
+    "names the folder of the test kernels if that is not the build's own.\n"
 
 #define ROUND_TIMEOUT_NS (120 * ANYS_SECOND)
 #define MAX_THREADS 1024
@@ -92,7 +92,7 @@ static const char *module_folder(void) {
     const char *chosen = getenv("ANYS_TEST_MODULES");
     if ((chosen && *chosen) || !realpath("/proc/self/exe", program))
         return chosen;
-    snprintf(folder, sizeof folder, "%s/../kernels", dirname(program));
+    snprintf(folder, sizeof folder, "%s/../../conformance/kernels", dirname(program));
     return folder;
 }
 

@@ -1,7 +1,7 @@
 #define TOPIC "soak"
 #include "tests/soak/round.h"
 
-#include "tests/kernels/kernels.h"
+#include "conformance/kernels/kernels.h"
 #include "tests/soak/soak.h"
 
 #include <inttypes.h>

@@ -36,9 +36,9 @@ static void run_named_case(void) {
               anys_last_error());
     static char kernels[PATH_MAX], partner[PATH_MAX];
     const char *modules = setting("ANYS_TEST_MODULES");
-    conformance_settings settings = {modules ? modules : beside_program("kernels", kernels),
-                                     CASE_TIMEOUT_NS,
-                                     beside_program("conformance-partner", partner)};
+    conformance_settings settings = {
+        modules ? modules : beside_program("../conformance/kernels", kernels), CASE_TIMEOUT_NS,
+        beside_program("conformance-partner", partner)};
     conformance_result result = conformance_run(which, device, &settings);
     if (result.outcome == CONFORMANCE_SKIPPED)
         cr_skip_test("%s", result.reason);

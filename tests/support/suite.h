@@ -2,7 +2,7 @@
  *
  *   ANYS_TEST_BACKEND  a backend, or one device as BACKEND:N. Only it is tested, and it is a
  *                      failure if it is missing.
- *   ANYS_TEST_MODULES  the folder of the test kernels; by default kernels/ beside the program
+ *   ANYS_TEST_MODULES  the folder of the test kernels; by default the build's own
  *
  * Tests are named DEVICE/TOPIC/CASE, for Criterion's --filter. */
 #ifndef ANYS_TESTS_SUITE_H

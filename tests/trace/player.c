@@ -1,8 +1,8 @@
 /* A program to trace. Each argument is one step, such as "stream a upload" or "wait a e": a verb
  * from the table below, then letters that name streams and events. Any failure ends it. */
+#include "conformance/kernels/kernels.h"
 #include "support/clock.h"
 #include "support/macros.h"
-#include "tests/kernels/kernels.h"
 
 #include <anystream/anystream.h>
 

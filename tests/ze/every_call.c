@@ -2,8 +2,8 @@
  * and compiles the kernels, but runs nothing. So this looks only at what is accepted and refused,
  * waits for nothing with no deadline, and ends without tearing down. Prints TAP. */
 #include "backends/ze/signal.h"
+#include "conformance/kernels/kernels.h"
 #include "support/clock.h"
-#include "tests/kernels/kernels.h"
 
 #include <anystream/anystream.h>
 #include <anystream/backend.h>

@@ -1,5 +1,5 @@
 /* What SPIR-V says of a kernel, and what is no SPIR-V. */
-#include "tests/kernels/kernels.h"
+#include "conformance/kernels/kernels.h"
 #include "tests/ze/rig.h"
 
 #include <stdio.h>

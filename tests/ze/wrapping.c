@@ -1,5 +1,5 @@
 /* Lists that were made elsewhere, in our context or in their own. */
-#include "tests/kernels/kernels.h"
+#include "conformance/kernels/kernels.h"
 #include "tests/ze/rig.h"
 
 #include <pthread.h>

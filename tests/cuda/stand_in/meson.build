@@ -1,6 +1,6 @@
 stand_in_cuda = shared_library('cuda',
   'capture.c', 'context.c', 'device.c', 'engine.c', 'event.c', 'graph.c', 'ipc.c', 'memory.c',
-  'module.c', 'process.c', 'stream.c', '../../kernels/cpu.c',
+  'module.c', 'process.c', 'stream.c', '../../../conformance/kernels/cpu.c',
   include_directories: tree_include,
   dependencies: [libc_parts, cuda_headers],
   gnu_symbol_visibility: 'hidden',

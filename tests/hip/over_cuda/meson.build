@@ -7,4 +7,4 @@ hip_over_cuda = shared_library('amdhip64', 'device.c', 'memory.c', 'stream.c',
   gnu_symbol_visibility: 'hidden',
   link_args: never_unload,
 )
-hip_over_cuda_module = import('fs').copyfile('../../kernels/cuda.ptx', 'hip.module')
+hip_over_cuda_module = import('fs').copyfile('../../../conformance/kernels/cuda.ptx', 'hip.module')

@@ -1,5 +1,5 @@
 /* The kernels of kernels.h for Level Zero, and two whose parameters the plugin's tests look at. */
-#include "tests/kernels/kernels.h"
+#include "conformance/kernels/kernels.h"
 
 kernel void empty(void) {
 }

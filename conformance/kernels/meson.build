@@ -1,7 +1,7 @@
 # One module a backend, named BACKEND.module. `anystream check` uses them too, and finds them beside
 # the plugins, in the build folder as when they are installed.
 beside_plugins = {'install': true, 'install_dir': plugin_install_dir / 'kernels'}
-run_command('ln', '-sfn', '../tests/kernels', plugin_build_dir / 'kernels', check: true)
+run_command('ln', '-sfn', '../conformance/kernels', plugin_build_dir / 'kernels', check: true)
 
 test_modules = [shared_module('cpu', 'cpu.c',
   name_prefix: '',

@@ -1,5 +1,5 @@
 /* The kernels of kernels.h for AMD GPUs. Clang's built-ins stand in for ROCm's headers. */
-#include "tests/kernels/kernels.h"
+#include "conformance/kernels/kernels.h"
 
 #define KERNEL extern "C" __attribute__((global)) void
 #define THREAD(axis) __builtin_amdgcn_workitem_id_##axis()

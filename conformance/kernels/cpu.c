@@ -1,5 +1,5 @@
 /* The kernels of kernels.h for the CPU. */
-#include "tests/kernels/kernels.h"
+#include "conformance/kernels/kernels.h"
 
 #include <anystream/cpu_kernel.h>
 
