@@ -1,5 +1,8 @@
 criterion_dep = dependency('criterion', include_type: 'system')
-under_thread_sanitizer = '@0@'.format(get_option('b_sanitize')).contains('thread')
+libm = cc.find_library('m')
+sanitizers = '@0@'.format(get_option('b_sanitize'))
+sanitized = sanitizers != 'none'
+under_thread_sanitizer = sanitizers.contains('thread')
 test_deps = [anystream_dep, criterion_dep, libc_parts, declare_dependency(
   sources: 'support/sanitizers.c',
   compile_args: under_thread_sanitizer ? ['-DUNDER_THREAD_SANITIZER'] : [],
@@ -8,6 +11,8 @@ test_deps = [anystream_dep, criterion_dep, libc_parts, declare_dependency(
 
 # A dictionary, so that a rig can add to it: test_env + {'NAME': 'value'}.
 test_env = {'ANYS_CPU_DEVICES': '2'}
+# Whatever the person who runs the tests has chosen for their own programs.
+neutral_env = test_env + {'ANYS_DEVICE': '', 'ANYS_PLUGIN_PATH': ''}
 
 test_depends = test_modules
 foreach name, plugin : plugins

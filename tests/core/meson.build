@@ -8,7 +8,6 @@ loadables = [
     kwargs: as_loadable),
 ]
 
-sanitizers = '@0@'.format(get_option('b_sanitize'))
 core_tests = executable('core-tests',
   'cpu.c', 'errors.c', 'fixture.c', 'fork.c', 'heap.c', 'names.c', 'plugins.c', 'structs.c',
   'threads.c', 'observers.c', 'overlap.c', 'fit.c', '../../trace/fit.c',
@@ -16,10 +15,8 @@ core_tests = executable('core-tests',
     '-DBUILD_FOLDER="@0@"'.format(meson.current_build_dir()),
     '-DSANITIZERS="@0@"'.format(sanitizers),
   ],
-  dependencies: [test_deps, cc.find_library('m')],
+  dependencies: [test_deps, libm],
 )
-# Whatever the person who runs the tests has chosen for their own programs.
-neutral_env = test_env + {'ANYS_DEVICE': '', 'ANYS_PLUGIN_PATH': ''}
 test('core', core_tests, env: neutral_env, depends: test_depends + loadables, timeout: 300)
 
 endings = executable('endings', 'endings.c', dependencies: [anystream_dep, libc_parts])
@@ -31,7 +28,7 @@ endforeach
 drifting_plugin = shared_module('anystream-drifting', 'toy.c', kwargs: as_loadable)
 test('drift',
   executable('drift', 'drift.c', include_directories: tree_include, export_dynamic: true,
-    dependencies: [anystream_dep, cc.find_library('m')]),
+    dependencies: [anystream_dep, libm]),
   env: {'ANYS_PLUGIN_PATH': meson.current_build_dir(), 'TOY_drifting': 'drifts', 'ANYS_TRACE': ''},
   depends: drifting_plugin,
   timeout: 120,

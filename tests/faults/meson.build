@@ -56,7 +56,7 @@ no_leak_sanitizer = {'LSAN_OPTIONS': 'detect_leaks=0'}
 # Each is the arguments, the environment and what that needs. A GPU's sweep is over a thousand
 # processes, and five times as dear under a sanitizer, so only the plain build has those.
 sweeps = {'cpu': ['cpu:1', test_env, []]}
-swept_plugins = get_option('b_sanitize') == 'none' ? plugins : {}
+swept_plugins = sanitized ? {} : plugins
 if 'cuda' in swept_plugins
   in_trace = '*< @(anys_witness_*|write_while_needed|anys_trace_*) <*'
   sweeps += {

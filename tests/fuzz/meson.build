@@ -37,7 +37,7 @@ foreach name, parts : fuzz_targets
     link_args: '-fsanitize=fuzzer',
     include_directories: tree_include,
     implicit_include_directories: false,
-    dependencies: [parts.get('dependencies', []), cc.find_library('m')],
+    dependencies: [parts.get('dependencies', []), libm],
   )
 endforeach
 if with_libfuzzer

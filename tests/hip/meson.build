@@ -45,7 +45,7 @@ overhead_exe = executable('hip-overhead', 'overhead.c',
 # AMD's own runtimes, which ./fetch gets. Sanitizers cannot see into them, and report their leaks
 # and their home-made locks.
 hip_runtimes = get_option('test_hip_runtimes')
-if hip_runtimes == [] or get_option('b_sanitize') != 'none'
+if hip_runtimes == [] or sanitized
   subdir_done()
 endif
 assert(hip_compile.length() > 0, 'test_hip_runtimes needs clang, lld and clang-tools')

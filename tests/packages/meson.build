@@ -1,7 +1,7 @@
 # The other scripts here build the project again from git, so scripts/test --all runs them.
 
 # A sanitized library is not the one that users install: it needs its sanitizer's runtime.
-if sanitizers.contains('address') or sanitizers.contains('thread') or sanitizers.contains('undefined')
+if sanitized
   subdir_done()
 endif
 

@@ -1,4 +1,3 @@
-libm = cc.find_library('m')
 fake_plugins = []
 foreach name : ['events', 'held', 'calibrated']
   fake_plugins += shared_module('anystream-' + name, 'fake.c',

@@ -54,7 +54,7 @@ if 'cuda' in plugins
   test('trace-gpu', trace_python, kwargs: as_cuda_test, env: on_cuda)
 endif
 
-if sanitizers != 'none'
+if sanitized
   subdir_done()
 endif
 

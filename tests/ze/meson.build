@@ -2,7 +2,7 @@ if 'ze' not in plugins
   subdir_done()
 endif
 
-ze_test_deps = [test_deps, ze_headers, cc.find_library('m')]
+ze_test_deps = [test_deps, ze_headers, libm]
 ze_driver = {
   'sources': ze_spirv_reader + files('driver/device.c', 'driver/engine.c', 'driver/event.c',
     'driver/list.c', 'driver/memory.c', 'driver/module.c', 'driver/state.c', 'driver/tables.c'),
@@ -35,7 +35,6 @@ executable('ze-every-call', 'every_call.c', dependencies: ze_program_deps, kwarg
 executable('ze-overhead', 'overhead.c', dependencies: ze_program_deps, kwargs: ze_program)
 
 ze_suites = {'conformance': conformance_exe, 'model': model_exe, 'traps': ze_traps_exe}
-ze_sanitized = get_option('b_sanitize') != 'none'
 ze_depends = test_depends + [ze_stand_in]
 ze_env = test_env + {
   'ANYS_DEVICE': '',
@@ -54,7 +53,7 @@ foreach generation : ['old', 'new']
   endforeach
   test('ze-@0@-exit'.format(generation), ze_exit_exe, env: generation_env, depends: ze_depends)
   # Its arithmetic takes a minute under a sanitizer.
-  if is_variable('demo') and opencl_to_spirv.length() > 0 and not ze_sanitized
+  if is_variable('demo') and opencl_to_spirv.length() > 0 and not sanitized
     test('ze-@0@-demo'.format(generation), demo, args: 'xpu:1',
       env: generation_env + {'ZE_TEST_KERNELS': demo_kernels[0].full_path()},
       depends: ze_depends + demo_kernels, timeout: 120)
@@ -69,7 +68,7 @@ subdir('old_loader')
 
 # Intel's own loaders, which ./fetch gets. Sanitizers cannot see into them.
 ze_rig = get_option('test_ze_rig')
-if ze_rig == '' or ze_sanitized
+if ze_rig == '' or sanitized
   subdir_done()
 endif
 assert(opencl_to_spirv.length() > 0, 'test_ze_rig needs clang and llvm-spirv of one version')
