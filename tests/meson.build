@@ -29,7 +29,10 @@ model_exe = executable('model', 'model.c', 'support/program.c', 'support/steps.c
 test('conformance', conformance_exe, env: test_env, depends: test_depends, timeout: 600)
 test('model', model_exe, env: test_env, depends: test_depends, timeout: 600)
 
-foreach folder : ['core', 'timer', 'cli', 'cuda', 'hip', 'ze', 'faults', 'interop', 'limits', 'reports', 'fuzz', 'cxx', 'packages', 'soak']
+# For the suites that run on every backend: each stand-in's `backend`, `env` and `depends`, by its
+# name. The vendors' folders fill this in, and so come first.
+stand_ins = {}
+foreach folder : ['core', 'timer', 'cuda', 'hip', 'ze', 'cli', 'cxx', 'faults', 'fuzz', 'interop',
+                  'limits', 'packages', 'reports', 'soak', 'trace']
   subdir(folder)
 endforeach
-subdir('trace')

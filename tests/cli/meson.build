@@ -30,7 +30,7 @@ if get_option('examples')
   if 'cuda' in plugins
     test('examples-cuda-stand-in', find_program('examples.sh'),
       args: [task_graph, event_loop, 'cuda:1'],
-      env: neutral_env + {'LD_LIBRARY_PATH': meson.project_build_root() / 'tests/cuda/stand_in'},
+      env: neutral_env + {'LD_LIBRARY_PATH': stand_in_cuda_dir},
       depends: test_depends,
       kwargs: as_script,
     )

@@ -23,6 +23,9 @@ test('cuda-stand-in', cuda_exe,
 test('cuda-gpu', cuda_exe, env: test_env, depends: cuda_test_depends, timeout: 600)
 
 over_stand_in = test_env + {'ANYS_TEST_BACKEND': 'cuda', 'LD_LIBRARY_PATH': stand_in_cuda_dir}
+stand_ins += {
+  'cuda-stand-in': {'backend': 'cuda', 'env': over_stand_in, 'depends': cuda_test_depends},
+}
 test('conformance-cuda-stand-in', conformance_exe,
   env: over_stand_in, depends: cuda_test_depends, timeout: 600)
 test('model-cuda-stand-in', model_exe, env: over_stand_in, depends: cuda_test_depends, timeout: 600)

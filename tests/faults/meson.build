@@ -56,21 +56,16 @@ no_leak_sanitizer = {'LSAN_OPTIONS': 'detect_leaks=0'}
 # Each is the arguments, the environment and what that needs. A GPU's sweep is over a thousand
 # processes, and five times as dear under a sanitizer, so only the plain build has those.
 sweeps = {'cpu': ['cpu:1', test_env, []]}
-swept_plugins = sanitized ? {} : plugins
-if 'cuda' in swept_plugins
+foreach name, rig : sanitized ? {} : stand_ins
+  sweeps += {name: [rig['backend'] + ':1', rig['env'], rig['depends']]}
+endforeach
+if 'cuda-stand-in' in sweeps
   in_trace = '*< @(anys_witness_*|write_while_needed|anys_trace_*) <*'
   sweeps += {
-    'cuda': ['cuda:1', over_stand_in, cuda_test_depends],
     'cuda-traced': [['--traced', '--points', in_trace, 'cuda:1'], over_stand_in, cuda_test_depends],
   }
   subdir('planted')
 endif
-if 'hip' in swept_plugins and 'cuda' in plugins
-  sweeps += {'hip': ['hip:1', over_cuda, [hip_over_cuda, hip_over_cuda_module, stand_in_cuda]]}
-endif
-foreach generation : 'ze' in swept_plugins ? ['old', 'new'] : []
-  sweeps += {'ze-' + generation: ['ze:1', ze_env + {'ZE_TEST_GENERATION': generation}, ze_depends]}
-endforeach
 foreach name, sweep : sweeps
   test('faults-' + name, sweep_exe, args: sweep[0], env: sweep[1] + no_leak_sanitizer,
     depends: sweep_depends + sweep[2], timeout: 900)

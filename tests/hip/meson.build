@@ -33,9 +33,10 @@ if 'cuda' in plugins
     # sleep for a second at the end of each test.
     over_cuda += {'LD_PRELOAD': stand_in_cuda.full_path(), 'TSAN_OPTIONS': 'atexit_sleep_ms=0'}
   endif
+  over_cuda_depends = test_depends + [hip_over_cuda, hip_over_cuda_module, stand_in_cuda]
+  stand_ins += {'hip-over-cuda': {'backend': 'hip', 'env': over_cuda, 'depends': over_cuda_depends}}
   foreach name, program : hip_suites + {'traps': over_cuda_exe}
-    test('hip-over-cuda-' + name, program, env: over_cuda,
-      depends: test_depends + [hip_over_cuda, hip_over_cuda_module, stand_in_cuda], timeout: 300)
+    test('hip-over-cuda-' + name, program, env: over_cuda, depends: over_cuda_depends, timeout: 300)
   endforeach
 endif
 

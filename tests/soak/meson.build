@@ -3,20 +3,10 @@ soak_exe = executable('soak', 'census.c', 'data.c', 'events.c', 'main.c', 'obser
   '../support/steps.c',
   dependencies: [conformance_dep, anystream_dep])
 
-# The name of each rig: its device, its environment, and what it needs built.
 soak_rigs = {'cpu': ['cpu', neutral_env, test_depends]}
-if 'cuda' in plugins
-  soak_rigs += {'cuda-stand-in': ['cuda:1', over_stand_in, cuda_test_depends]}
-endif
-if 'cuda' in plugins and 'hip' in plugins
-  soak_rigs += {'hip-over-cuda': ['hip:1', over_cuda,
-    test_depends + [hip_over_cuda, hip_over_cuda_module, stand_in_cuda]]}
-endif
-if 'ze' in plugins
-  foreach generation : ['old', 'new']
-    soak_rigs += {'ze-' + generation: ['ze:1', ze_env + {'ZE_TEST_GENERATION': generation}, ze_depends]}
-  endforeach
-endif
+foreach name, rig : stand_ins
+  soak_rigs += {name: [rig['backend'] + ':1', rig['env'], rig['depends']]}
+endforeach
 
 # A run has at least four rounds, which under TSan take longer than its seconds.
 soak_threads = under_thread_sanitizer ? '8' : '16'

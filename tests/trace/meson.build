@@ -59,21 +59,15 @@ if sanitized
 endif
 
 # The other plugins differ only in their clocks and events, so they get the quick part.
-quick_part = [pytest, files('test_timeline.py', 'test_unchanged.py')]
-quick_env = trace_env + {'ANYS_TEST_SUITES': model_exe.full_path()}
-if 'hip' in plugins and 'cuda' in plugins
-  test('trace-hip-over-cuda', trace_python, args: quick_part,
-    env: quick_env + over_cuda + {'ANYS_TEST_BACKEND': 'hip'},
-    depends: [trace_depends, hip_over_cuda, hip_over_cuda_module, stand_in_cuda],
+foreach name, rig : stand_ins
+  if rig['backend'] == 'cuda' or (rig['backend'] == 'ze' and opencl_to_spirv.length() == 0)
+    continue
+  endif
+  test('trace-' + name, trace_python,
+    args: [pytest, files('test_timeline.py', 'test_unchanged.py')],
+    env: trace_env + rig['env'] +
+      {'ANYS_TEST_BACKEND': rig['backend'], 'ANYS_TEST_SUITES': model_exe.full_path()},
+    depends: [trace_depends, rig['depends']],
     timeout: 300,
   )
-endif
-if 'ze' in plugins and opencl_to_spirv.length() > 0
-  foreach generation : ['old', 'new']
-    test('trace-ze-' + generation, trace_python, args: quick_part,
-      env: quick_env + ze_env + {'ANYS_TEST_BACKEND': 'ze', 'ZE_TEST_GENERATION': generation},
-      depends: [trace_depends, ze_depends],
-      timeout: 300,
-    )
-  endforeach
-endif
+endforeach

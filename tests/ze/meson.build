@@ -47,6 +47,7 @@ ze_env = test_env + {
 
 foreach generation : ['old', 'new']
   generation_env = ze_env + {'ZE_TEST_GENERATION': generation}
+  stand_ins += {'ze-' + generation: {'backend': 'ze', 'env': generation_env, 'depends': ze_depends}}
   foreach name, program : ze_suites
     test('ze-@0@-@1@'.format(generation, name), program, env: generation_env, depends: ze_depends,
       timeout: 300)
