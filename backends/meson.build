@@ -1,6 +1,12 @@
 cpu_sources = files('common/host.c', 'cpu/cpu.c', 'cpu/kernel.c', 'cpu/memory.c', 'cpu/queue.c')
 
 plugin_helpers = files('common/hold.c', 'common/host.c', 'common/vendor.c')
+as_plugin = {
+  'name_prefix': '',
+  'include_directories': tree_include,
+  'gnu_symbol_visibility': 'hidden',
+  'link_args': never_unload,
+}
 plugins = {}
 
 # Each folder sets `recipe`. The plugins are built here, in one folder, as they are installed.
@@ -18,14 +24,11 @@ foreach name : ['cuda', 'hip', 'ze']
   summary(name, lacks == '' ? 'built' : 'left out: ' + lacks, section: 'Plugins')
   if get_option(name).require(lacks == '', error_message: lacks).allowed()
     plugins += {name: shared_module('anystream-' + name, recipe['sources'], plugin_helpers,
-      name_prefix: '',
       c_args: quick_calls,
-      include_directories: tree_include,
       dependencies: [libc_parts, recipe['headers']],
-      gnu_symbol_visibility: 'hidden',
-      link_args: never_unload,
       install: true,
       install_dir: plugin_install_dir,
+      kwargs: as_plugin,
     )}
   endif
 endforeach

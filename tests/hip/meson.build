@@ -88,12 +88,9 @@ endforeach
 if get_option('test_hip_include') != ''
   assert(import('fs').is_dir(get_option('test_hip_include') / 'hip'), 'test_hip_include lacks hip/')
   rebuilt_plugin = shared_module('anystream-hip', hip_sources, plugin_helpers,
-    name_prefix: '',
     c_args: hip_platform + ['-isystem', get_option('test_hip_include')],
-    include_directories: tree_include,
     dependencies: libc_parts,
-    gnu_symbol_visibility: 'hidden',
-    link_args: never_unload,
+    kwargs: as_plugin,
   )
   test('hip-other-headers-traps', over_hsa_exe,
     env: over_hsa + {'ANYS_HIP_LIBRARY': hip_runtimes[0],

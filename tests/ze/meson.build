@@ -80,12 +80,9 @@ ze_test_driver = shared_module('ze-test-driver', objects: ze_stand_in.extract_al
   dependencies: libc_parts, link_args: ze_driver['link_args'])
 # The new generation gets the plugin as newer headers make it.
 ze_rebuilt_plugin = shared_module('anystream-ze', ze_sources, plugin_helpers,
-  name_prefix: '',
   c_args: ['-isystem', ze_rig / 'trixie/usr/include'],
-  include_directories: tree_include,
   dependencies: libc_parts,
-  gnu_symbol_visibility: 'hidden',
-  link_args: never_unload,
+  kwargs: as_plugin,
 )
 
 # The layer's other checkers crash under several threads; the driver makes those checks itself.
