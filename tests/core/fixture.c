@@ -4,6 +4,7 @@
 #include <ftw.h>
 #include <glob.h>
 #include <limits.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
@@ -76,6 +77,11 @@ anys_event *manual_event(anys_device *device, uint64_t timeout_ns) {
     anys_event *event;
     assert_ok(anys_event_create_manual(device, timeout_ns, &event));
     return event;
+}
+
+size_t heap_now(void) {
+    struct mallinfo2 heap = mallinfo2();
+    return heap.uordblks + heap.hblkhd;
 }
 
 size_t thread_count(void) {

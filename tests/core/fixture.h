@@ -46,6 +46,9 @@ void gate_open(gate *blocker, anys_status outcome);
 anys_status count_call(anys_status status, void *counter);
 void count_notice(anys_status status, void *counter);
 
+/* The bytes in use; 0 under a sanitizer, whose allocator hides them. */
+size_t heap_now(void);
+
 size_t thread_count(void);
 /* The count before the library has started any. */
 size_t threads_at_rest(void);

@@ -1,7 +1,6 @@
 /* Memory that the library keeps. */
 #include "tests/core/fixture.h"
 
-#include <malloc.h>
 #include <stdatomic.h>
 
 #define MIB ((size_t)1 << 20)
@@ -17,11 +16,6 @@ static void set_up(void) {
 }
 
 TestSuite(heap, .init = set_up);
-
-static size_t heap_now(void) {
-    struct mallinfo2 heap = mallinfo2();
-    return heap.uordblks + heap.hblkhd;
-}
 
 static size_t heap_in_use(void) {
     assert_ok(anys_device_synchronize(cpu));

@@ -2,7 +2,6 @@
  * are not judged; to see them: test-limits --jobs 1 --verbose */
 #include "tests/core/fixture.h"
 
-#include <malloc.h>
 #include <stdatomic.h>
 
 #define MOST 100000
@@ -19,11 +18,6 @@ static struct {
     size_t heap_before, heap_at_peak;
     uint64_t ns;
 } cost;
-
-static size_t heap_now(void) {
-    struct mallinfo2 heap = mallinfo2();
-    return heap.uordblks + heap.hblkhd;
-}
 
 /* Of all threads, and so hardly changed by other programs. */
 static uint64_t processor_ns(void) {
