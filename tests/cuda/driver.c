@@ -1,8 +1,8 @@
 /* Choosing and loading the driver. */
 #include "tests/cuda/rig.h"
+#include "tests/support/paths.h"
 
 #include <dlfcn.h>
-#include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,12 +20,8 @@ struct driver_calls cu;
 static __typeof__(stand_in_count) *count;
 
 const char *beside_executable(const char *path) {
-    static char joined[2 * PATH_MAX];
-    char executable[PATH_MAX] = "";
-    if (readlink("/proc/self/exe", executable, sizeof executable - 1) < 0)
-        abort();
-    snprintf(joined, sizeof joined, "%s/%s", dirname(executable), path);
-    return joined;
+    static char joined[PATH_MAX];
+    return beside_program(path, joined);
 }
 
 static void bind(void *library, const char *name, void *pointer) {

@@ -1,12 +1,12 @@
 #include "tests/faults/product.h"
 
 #include "tests/faults/ledger.h"
+#include "tests/support/paths.h"
 
 #include <dlfcn.h>
 #include <err.h>
 #include <fnmatch.h>
 #include <glob.h>
-#include <libgen.h>
 #include <limits.h>
 #include <link.h>
 #include <pthread.h>
@@ -23,13 +23,6 @@ typedef struct object {
 static object program, objects[16];
 static size_t object_count;
 static pthread_key_t thread_key;
-
-char *beside_program(const char *name) {
-    char self[PATH_MAX], *path;
-    if (!realpath("/proc/self/exe", self) || asprintf(&path, "%s/%s", dirname(self), name) < 0)
-        err(EXIT_FAILURE, "cannot find this program's folder");
-    return path;
-}
 
 static bool is_product(const char *path) {
     const char *name = strrchr(path, '/');
@@ -60,7 +53,8 @@ static void forget_thread(void *data) {
 
 void product_load(void) {
     const char *chosen = getenv("ANYS_PLUGIN_PATH");
-    char *beside = beside_program("."), pattern[PATH_MAX];
+    char beside[PATH_MAX], pattern[2 * PATH_MAX];
+    beside_program(".", beside);
     snprintf(pattern, sizeof pattern, "%s/anystream-*.so", chosen ? chosen : beside);
     glob_t plugins = {0};
     glob(pattern, 0, NULL, &plugins);
@@ -70,7 +64,6 @@ void product_load(void) {
         if (!dlopen(plugins.gl_pathv[i], RTLD_NOW))
             errx(EXIT_FAILURE, "%s", dlerror());
     globfree(&plugins);
-    free(beside);
     dl_iterate_phdr(note_object, NULL);
     pthread_key_create(&thread_key, forget_thread);
 }

@@ -5,9 +5,6 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* The path of a file beside this program. The caller frees it. */
-char *beside_program(const char *name);
-
 /* Loads the plugins without calling the library, and gives the ledger their static data. */
 void product_load(void);
 

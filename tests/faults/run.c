@@ -6,6 +6,7 @@
 #include "tests/faults/inject.h"
 #include "tests/faults/ledger.h"
 #include "tests/faults/product.h"
+#include "tests/support/paths.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -28,16 +29,11 @@ static void *wait_now_and_then(void *device) {
 }
 
 static conformance_result run_case(anys_device *device) {
-    const char *modules = getenv("ANYS_TEST_MODULES");
-    char *kernels = beside_program("../../conformance/kernels"),
-         *partner = beside_program("../conformance-partner");
-    conformance_settings settings = {modules ? modules : kernels,
-                                     the_plan->patience_s * ANYS_SECOND, partner};
-    conformance_result result =
-        conformance_run(swept_case_at(the_plan->case_index), device, &settings);
-    free(kernels);
-    free(partner);
-    return result;
+    static char kernels[PATH_MAX], partner[PATH_MAX];
+    conformance_settings settings = {module_folder("../../conformance/kernels", kernels),
+                                     the_plan->patience_s * ANYS_SECOND,
+                                     beside_program("../conformance-partner", partner)};
+    return conformance_run(swept_case_at(the_plan->case_index), device, &settings);
 }
 
 static bool is_at_rest(void) {

@@ -5,8 +5,8 @@
 #include "tests/soak/census.h"
 #include "tests/soak/pools.h"
 #include "tests/soak/round.h"
+#include "tests/support/paths.h"
 
-#include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -87,15 +87,6 @@ static double positive(const char *text) {
     return !*end && number > 0 ? number : 0;
 }
 
-static const char *module_folder(void) {
-    static char program[PATH_MAX], folder[PATH_MAX];
-    const char *chosen = getenv("ANYS_TEST_MODULES");
-    if ((chosen && *chosen) || !realpath("/proc/self/exe", program))
-        return chosen;
-    snprintf(folder, sizeof folder, "%s/../../conformance/kernels", dirname(program));
-    return folder;
-}
-
 int main(int argc, char **argv) {
     double seconds = argc > 2 ? positive(argv[2]) : 0;
     double threads = argc > 3 ? positive(argv[3]) : (double)soak_threads;
@@ -108,7 +99,8 @@ int main(int argc, char **argv) {
         return EXIT_FAILURE;
     }
     soak_threads = (size_t)threads;
-    settings.module_folder = module_folder();
+    static char kernels[PATH_MAX];
+    settings.module_folder = module_folder("../../conformance/kernels", kernels);
     setvbuf(stdout, NULL, _IOLBF, 0);
     printf("%zu threads on %s: %s\n", soak_threads, anys_device_name(soaked),
            anys_backend_driver(anys_device_backend(soaked)));

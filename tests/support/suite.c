@@ -1,13 +1,13 @@
 #include "tests/support/suite.h"
 
 #include "support/clock.h"
+#include "tests/support/paths.h"
 
 #include <criterion/criterion.h>
 #include <criterion/hooks.h>
 #include <criterion/options.h>
 #include <criterion/stats.h>
 
-#include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,13 +20,6 @@ static const char *setting(const char *name) {
     return value && *value ? value : NULL;
 }
 
-static const char *beside_program(const char *name, char path[PATH_MAX]) {
-    char program[PATH_MAX];
-    cr_assert(realpath("/proc/self/exe", program));
-    snprintf(path, PATH_MAX, "%s/%s", dirname(program), name);
-    return path;
-}
-
 static void run_named_case(void) {
     const conformance_case *which = suite_case_at(0);
     for (size_t i = 1; strcmp(which->name, criterion_current_test->name) != 0; i++)
@@ -35,10 +28,9 @@ static void run_named_case(void) {
     cr_assert(anys_device_get(criterion_current_test->category, &device) == ANYS_OK, "%s",
               anys_last_error());
     static char kernels[PATH_MAX], partner[PATH_MAX];
-    const char *modules = setting("ANYS_TEST_MODULES");
-    conformance_settings settings = {
-        modules ? modules : beside_program("../conformance/kernels", kernels), CASE_TIMEOUT_NS,
-        beside_program("conformance-partner", partner)};
+    conformance_settings settings = {module_folder("../conformance/kernels", kernels),
+                                     CASE_TIMEOUT_NS,
+                                     beside_program("conformance-partner", partner)};
     conformance_result result = conformance_run(which, device, &settings);
     if (result.outcome == CONFORMANCE_SKIPPED)
         cr_skip_test("%s", result.reason);
