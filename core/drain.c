@@ -2,6 +2,7 @@
 
 #include "core/observer.h"
 #include "core/record.h"
+#include "core/wait.h"
 #include "core/watcher.h"
 
 #include <stdlib.h>

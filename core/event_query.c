@@ -2,6 +2,7 @@
 #include "core/event.h"
 #include "core/observer.h"
 #include "core/tally.h"
+#include "core/wait.h"
 
 /* Not inlined, so that the fast paths need no stack frame. */
 __attribute__((noinline)) static anys_status query(anys_event *event) {

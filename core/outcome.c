@@ -1,6 +1,7 @@
 #include "core/outcome.h"
 
 #include "core/event.h"
+#include "core/wait.h"
 
 #include <stdlib.h>
 #include <string.h>

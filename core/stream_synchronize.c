@@ -1,6 +1,7 @@
 /* Querying a stream, and waiting for it on the host. */
 #include "core/observer.h"
 #include "core/record.h"
+#include "core/wait.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
-/* Host waits. */
+#include "core/wait.h"
+
 #include "core/process.h"
-#include "core/recording.h"
 
 #include <anystream/notify.h>
 

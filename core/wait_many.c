@@ -3,6 +3,7 @@
 #include "core/observer.h"
 #include "core/tally.h"
 #include "core/tracks.h"
+#include "core/wait.h"
 
 #include <anystream/notify.h>
 
