@@ -47,7 +47,8 @@ int main(void) {
     must(anys_stream_create(device, NULL, &stream));
     must(anys_trace_start(path));
     for (int i = 0; i < SPANS; i++) {
-        began_ns[i] = simulated_ns += (i < 360 ? 10 : 3600) * ANYS_SECOND;
+        simulated_ns += (i < 360 ? 10 : 3600) * ANYS_SECOND;
+        began_ns[i] = simulated_ns;
         must(anys_stream_range_begin(stream, "span"));
         simulated_ns += SPAN_NS;
         must(anys_stream_range_end(stream));
