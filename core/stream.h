@@ -142,6 +142,16 @@ static inline anys_verdict *anys_stream_verdict(anys_stream *stream) {
                : NULL;
 }
 
+/* Whether the work queued so far still rests on a host function or a signal. */
+static inline bool anys_stream_verdict_pending(anys_stream *stream) {
+    anys_verdict *verdict = anys_stream_verdict(stream);
+    if (!verdict)
+        return false;
+    bool pending = anys_verdict_status(verdict) == ANYS_PENDING;
+    anys_verdict_release(verdict);
+    return pending;
+}
+
 /* Later work fails if `awaited` does. */
 anys_status anys_stream_inherit(anys_stream *stream, anys_verdict *awaited);
 

@@ -97,10 +97,7 @@ static void print_waits(FILE *text, const waits *found) {
 
 /* For a stream with no pending wait, whose verdict can then rest only on its own calls. */
 static bool has_open_call(anys_stream *stream) {
-    anys_verdict *verdict = anys_stream_verdict(stream);
-    bool pending = anys_verdict_status(verdict) == ANYS_PENDING;
-    anys_verdict_release(verdict);
-    return pending;
+    return anys_stream_verdict_pending(stream);
 }
 
 /* Breadth first, each stream once. */

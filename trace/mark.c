@@ -24,12 +24,7 @@ static bool may_await_the_host(anys_stream *stream, anys_mark_kind kind) {
     /* A host function that is merely queued will most likely return at once. */
     if (kind == ANYS_MARK_PLAIN && !anys_manual_any_pending() && !atomic_load(&backend->calling))
         return false;
-    anys_verdict *verdict = anys_stream_verdict(stream);
-    if (!verdict)
-        return false;
-    bool pending = anys_verdict_status(verdict) == ANYS_PENDING;
-    anys_verdict_release(verdict);
-    return pending;
+    return anys_stream_verdict_pending(stream);
 }
 
 /* One whose mark has been reached, or NULL. Places are tried in turn, so that the marks of a stream
