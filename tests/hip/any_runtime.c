@@ -109,5 +109,6 @@ Test(any_runtime, a_reset_spares_other_devices) {
 
 Test(any_runtime, its_path_is_reported) {
     const char *driver = anys_backend_driver(anys_device_backend(device));
-    cr_assert(strstr(driver, getenv("ANYS_HIP_LIBRARY")), "the driver is \"%s\"", driver);
+    const char *chosen = getenv("ANYS_HIP_LIBRARY");
+    cr_assert(chosen && strstr(driver, chosen), "the driver is \"%s\"", driver);
 }
