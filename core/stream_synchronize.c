@@ -151,14 +151,29 @@ anys_status anys_stream_probe(anys_stream *stream, uint64_t timeout_ns) {
     return ask_within(only_ask, stream, &(anys_wait){timeout_ns}, &(stream_end){0});
 }
 
+/* A wait for a pinned event can pass with someone else's record, ahead of the verdict of ours. */
+static anys_status await_verdict(anys_verdict *verdict, anys_wait *wait) {
+    for (; anys_verdict_status(verdict) == ANYS_PENDING; anys_back_off(wait->start)) {
+        uint64_t waited = anys_now() - wait->start;
+        ANYS_TRY(anys_wait_check(wait, waited));
+        if (waited >= wait->timeout_ns)
+            return anys_wait_timed_out(wait);
+    }
+    return ANYS_OK;
+}
+
 static anys_status await_end(anys_stream *stream, const anys_thread *self, uint64_t timeout_ns) {
     anys_wait wait = {.timeout_ns = timeout_ns};
     stream_end end = {0};
     anys_status status = ask_within(find_end, stream, &wait, &end);
+    if (end.verdict && !wait.start)
+        wait.start = anys_now();
     if (end.marker) {
         status = anys_recording_wait(end.marker, self, wait);
         anys_recording_release(end.marker);
     }
+    if (end.verdict && status == ANYS_OK)
+        status = await_verdict(end.verdict, &wait);
     if (status == ANYS_ERROR_TIMEOUT)
         anys_note_waits((anys_place){stream->context, stream->id, UINT64_MAX});
     return conclude(status, end.verdict);

@@ -98,3 +98,31 @@ Test(events, an_imported_event_can_be_timed_against_ours) {
     anys_event_release(start);
     anys_event_release(end);
 }
+
+static anys_status wait_for_gate(anys_status status, void *closed) {
+    while (!*(gate *)closed)
+        nap();
+    return ANYS_OK;
+}
+
+/* The stream waits for the other code's record, and takes its outcome from ours, which is later. */
+Test(events, a_synchronize_outlasts_our_record_of_an_event_that_other_code_has_recorded) {
+    static gate closed;
+    anys_stream *held = new_stream(gpu), *waiter = new_stream(gpu);
+    anys_event *event = new_event(gpu, 0);
+    CUstream idle = foreign_stream();
+    void *native;
+    OK(anys_event_export(event, &native));
+    OK(anys_stream_call(held, wait_for_gate, &closed));
+    OK(anys_event_record(event, held));
+    CU(cuEventRecord, native, idle);
+    OK(anys_stream_wait_event(waiter, event));
+
+    anys_status early = anys_stream_synchronize_for(waiter, 50 * ANYS_MILLISECOND);
+    open_gate(&closed);
+    GIVES(ANYS_ERROR_TIMEOUT, early);
+    OK(anys_stream_synchronize(waiter));
+    anys_event_release(event);
+    anys_stream_release(held);
+    anys_stream_release(waiter);
+}
