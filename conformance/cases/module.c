@@ -99,15 +99,22 @@ static void unload(void *module) {
     EXPECT_OK(anys_module_unload(module));
 }
 
+/* Loads a module whose kernel adds 1 to the word, and then 2 behind the gate that this returns. */
+static gate *load_and_add_behind_gate(anys_stream *stream, uint32_t *word, anys_module **module) {
+    anys_device *device = anys_stream_device(stream);
+    EXPECT_OK(anys_module_load_file(device, module_path(device), module));
+    anys_kernel *add = kernel_of(*module, TEST_KERNEL_ADD_VALUE);
+    queue_add(stream, add, word, 1, 1);
+    gate *closed = close_gate(stream);
+    queue_add(stream, add, word, 1, 2);
+    return closed;
+}
+
 static void unload_waits_for_queued_work(anys_device *device) {
     uint32_t *word = new_memory(device, ANYS_MEMORY_DEVICE, sizeof *word);
     anys_stream *stream = new_stream(device);
     anys_module *module;
-    EXPECT_OK(anys_module_load_file(device, module_path(device), &module));
-    anys_kernel *add = kernel_of(module, TEST_KERNEL_ADD_VALUE);
-    queue_add(stream, add, word, 1, 1);
-    gate *closed = close_gate(stream);
-    queue_add(stream, add, word, 1, 2);
+    gate *closed = load_and_add_behind_gate(stream, word, &module);
     expect_blocked_until_open(closed, unload, module);
     expect_words(stream, word, 1, 3);
 }
@@ -116,11 +123,7 @@ static void unload_later_waits_for_nothing_and_loses_nothing(anys_device *device
     uint32_t *word = new_memory(device, ANYS_MEMORY_DEVICE, sizeof *word);
     anys_stream *stream = new_stream(device);
     anys_module *module;
-    EXPECT_OK(anys_module_load_file(device, module_path(device), &module));
-    anys_kernel *add = kernel_of(module, TEST_KERNEL_ADD_VALUE);
-    queue_add(stream, add, word, 1, 1);
-    gate *closed = close_gate(stream);
-    queue_add(stream, add, word, 1, 2);
+    gate *closed = load_and_add_behind_gate(stream, word, &module);
     EXPECT_OK(anys_module_unload_later(module));
     EXPECT_OK(anys_module_unload_later(NULL));
     open_gate(closed);
