@@ -44,8 +44,7 @@ static anys_status wait_across_contexts(anys_stream *stream, anys_recording *rec
 /* For what the backend cannot wait for. That is no loss if the recording is over. */
 static anys_status wait_by_host(anys_stream *stream, anys_recording *recording, bool capturing) {
     anys_status status = anys_recording_reach(recording);
-    /* The driver cannot tell, so the work may well be running still. */
-    if (anys_may_pass(status) && !anys_is_tally(recording))
+    if (anys_query_failed(recording, status))
         return status;
     if (status == ANYS_OK && recording->verdict)
         status = anys_recording_judge(recording);

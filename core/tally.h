@@ -10,6 +10,12 @@ anys_status anys_tally_follow(anys_context *home, anys_share *share, anys_record
 
 bool anys_is_tally(const anys_recording *recording);
 
+/* Whether `reached` is the query's own failure, so that the work may well be running still. A
+ * tally's failure is always its outcome. */
+static inline bool anys_query_failed(const anys_recording *recording, anys_status reached) {
+    return anys_may_pass(reached) && !anys_is_tally(recording);
+}
+
 /* A recording of the record that is the latest now. */
 anys_status anys_tally_freeze(anys_recording *following, anys_recording **frozen);
 

@@ -102,7 +102,7 @@ static anys_status read_outcome(const group *all, anys_status *outcome) {
     size_t ended = (size_t)(all->first_ended - all->members);
     anys_status status = anys_recording_reach(recording);
     anys_status answer = status == ANYS_PENDING ? all->first_answer : status;
-    if (anys_may_pass(answer) && !anys_is_tally(recording))
+    if (anys_query_failed(recording, answer))
         return blame(ended, answer);
     if (status == ANYS_OK && recording->verdict)
         status = anys_recording_judge(recording);
